@@ -1,0 +1,322 @@
+//! Requests and replies that outside programs see, over HTTP and NATS alike.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::StageName;
+use crate::ids::{DocumentName, FarmId, Version};
+use crate::limits::{
+    DEFAULT_TIMEOUT_MS, MAX_FILTER_DOCUMENTS, MAX_HITS, MAX_QUESTION_CHARS, MAX_TIMEOUT_MS,
+};
+use crate::wire::Malformed;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Text,
+    Table,
+    Image,
+    Formula,
+}
+
+impl Kind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Table => "table",
+            Self::Image => "image",
+            Self::Formula => "formula",
+        }
+    }
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Channel {
+    Dense,
+    Sparse,
+    Graph,
+}
+
+impl Channel {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Dense => "dense",
+            Self::Sparse => "sparse",
+            Self::Graph => "graph",
+        }
+    }
+}
+
+/// Narrows a search. A list that is missing or empty allows everything.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Filters {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channels: Option<Vec<Channel>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub documents: Option<Vec<DocumentName>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kinds: Option<Vec<Kind>>,
+}
+
+impl Filters {
+    pub fn allows(&self, channel: Channel) -> bool {
+        self.channels
+            .as_ref()
+            .is_none_or(|channels| channels.is_empty() || channels.contains(&channel))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SearchRequest {
+    pub query: String,
+    /// How many hits to return: 10 by default, 200 at most.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub k: Option<usize>,
+    #[serde(flatten)]
+    pub filters: Filters,
+}
+
+impl SearchRequest {
+    pub fn limit(&self) -> usize {
+        self.k.unwrap_or(10)
+    }
+
+    pub fn check(&self) -> Result<(), Malformed> {
+        if !(1..=MAX_HITS).contains(&self.limit()) {
+            return Err(Malformed(format!("k must be from 1 to {MAX_HITS}")));
+        }
+        check_wording("query", &self.query, &self.filters)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SearchReply {
+    pub hits: Vec<Hit>,
+    /// The parts that were away: `dense`, `sparse` or `graph`.
+    pub degraded: Vec<String>,
+    /// Why there could be no search. Over HTTP this is a problem document instead.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Hit {
+    #[serde(flatten)]
+    pub source: Source,
+    /// Orders the hits of one search. It means nothing across searches.
+    pub score: f32,
+    /// The channels that found this passage.
+    pub channels: Vec<Channel>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Source {
+    pub document: DocumentName,
+    pub version: Version,
+    /// Counts from 1 as a PDF viewer does. Null where the format has no pages.
+    pub page: Option<u32>,
+    pub title: Option<String>,
+    pub headings: Vec<String>,
+    pub kind: Kind,
+    /// The passage's place in its document, from 0.
+    pub passage: u32,
+    pub text: String,
+}
+
+impl Source {
+    /// The title and the headings, each once.
+    pub fn trail(&self) -> Vec<&str> {
+        let headings = self.headings.iter().filter(|heading| Some(*heading) != self.title.as_ref());
+        self.title.iter().chain(headings).map(String::as_str).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    /// The LLM where one is configured, otherwise quotes.
+    #[default]
+    Auto,
+    Quoted,
+    Llm,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AskRequest {
+    pub question: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<Mode>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stream: Option<bool>,
+    /// When to settle for the quoted answer: 60000 by default, 300000 at most.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timeout_ms: Option<u64>,
+    #[serde(flatten)]
+    pub filters: Filters,
+}
+
+impl AskRequest {
+    pub fn timeout_ms(&self) -> u64 {
+        self.timeout_ms.unwrap_or(DEFAULT_TIMEOUT_MS)
+    }
+
+    pub fn streams(&self) -> bool {
+        self.stream == Some(true)
+    }
+
+    pub fn check(&self) -> Result<(), Malformed> {
+        if !(1..=MAX_TIMEOUT_MS).contains(&self.timeout_ms()) {
+            return Err(Malformed(format!("timeout_ms must be from 1 to {MAX_TIMEOUT_MS}")));
+        }
+        check_wording("question", &self.question, &self.filters)
+    }
+}
+
+fn check_wording(field: &str, text: &str, filters: &Filters) -> Result<(), Malformed> {
+    if text.trim().is_empty() {
+        return Err(Malformed(format!("the {field} is empty")));
+    }
+    if text.chars().count() > MAX_QUESTION_CHARS {
+        return Err(Malformed(format!(
+            "the {field} is longer than {MAX_QUESTION_CHARS} characters"
+        )));
+    }
+    if filters.documents.as_ref().is_some_and(|documents| documents.len() > MAX_FILTER_DOCUMENTS) {
+        return Err(Malformed(format!(
+            "a filter may name at most {MAX_FILTER_DOCUMENTS} documents"
+        )));
+    }
+    Ok(())
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AskReply {
+    /// `[1]` cites the first source.
+    pub answer: String,
+    pub answered: bool,
+    /// How the answer was made: `quoted` or `llm`.
+    pub mode: Mode,
+    pub sources: Vec<Source>,
+    /// The sensor readings that the answer rests on.
+    pub readings: Vec<serde_json::Value>,
+    /// The parts that were away: `dense`, `sparse`, `graph` or `llm`.
+    pub degraded: Vec<String>,
+    /// Why the question could not be taken up. Over HTTP this is a problem document instead.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+impl AskReply {
+    pub fn unanswered(answer: String) -> Self {
+        Self {
+            answer,
+            answered: false,
+            mode: Mode::Quoted,
+            sources: vec![],
+            readings: vec![],
+            degraded: vec![],
+            error: None,
+        }
+    }
+}
+
+/// One checked sentence of the LLM's answer. The deltas of an answer, joined, are its text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Delta {
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Accepted {
+    pub name: DocumentName,
+    pub version: Version,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DocumentState {
+    Queued,
+    Processing,
+    Searchable,
+    Failed,
+}
+
+/// The latest accepted version of a document.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct DocumentStatus {
+    pub name: DocumentName,
+    pub version: Version,
+    pub state: DocumentState,
+    pub passages: u32,
+    pub warnings: Vec<String>,
+    pub error: Option<String>,
+    pub size: u64,
+    pub sha256: String,
+    /// The share of the passages that is in both stores, from 0 to 1.
+    pub progress: f32,
+    /// The version that searches see now: an earlier one while this one is on its way or has failed.
+    pub searchable_version: Option<Version>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct DocumentPage {
+    pub documents: Vec<DocumentStatus>,
+    /// Pass as `after` for the next page. Null on the last one.
+    pub next: Option<DocumentName>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FarmStatus {
+    pub farm: FarmId,
+    pub documents: DocumentCounts,
+    /// Of the documents that are searchable.
+    pub passages: u64,
+    pub dead_letters: u64,
+    pub embedder: Option<String>,
+    /// Workers serve every farm, so these count all of them.
+    pub stages: Vec<StageStatus>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct DocumentCounts {
+    pub queued: u64,
+    pub processing: u64,
+    pub searchable: u64,
+    pub failed: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StageStatus {
+    pub stage: StageName,
+    /// Messages that wait or are being handled.
+    pub backlog: u64,
+}
+
+/// A message that can never succeed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct DeadLetter {
+    pub sequence: u64,
+    pub stage: String,
+    pub subject: String,
+    pub cause: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct DeadLetterPage {
+    pub dead_letters: Vec<DeadLetter>,
+    /// Pass as `after` for the next page. Null on the last one.
+    pub next: Option<u64>,
+}
+
+/// An RFC 9457 problem document.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Problem {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub title: String,
+    pub status: u16,
+    pub detail: String,
+}

@@ -1,0 +1,17 @@
+//! Everything that crosses the bus or the HTTP door: types, checked ids and subjects. No I/O.
+//!
+//! These types are promises. A field may be added with a default; anything else needs a new
+//! version in the message's `ce-type` and a reader for the old one.
+
+pub mod api;
+pub mod catalog;
+pub mod ids;
+pub mod inbox;
+pub mod limits;
+pub mod log;
+pub mod question;
+pub mod spec;
+mod stage;
+pub mod wire;
+
+pub use stage::StageName;

@@ -1,0 +1,19 @@
+//! The limits that doors and stages enforce. `docs/api.md` states them for users.
+
+pub const MAX_DOCUMENT_BYTES: u64 = 256 << 20;
+pub const MAX_NAME_BYTES: usize = 1024;
+pub const MAX_QUESTION_CHARS: usize = 2000;
+pub const MAX_HITS: usize = 200;
+pub const MAX_FILTER_DOCUMENTS: usize = 1000;
+pub const DEFAULT_TIMEOUT_MS: u64 = 60_000;
+pub const MAX_TIMEOUT_MS: u64 = 300_000;
+
+/// Why a document of this size cannot be taken, if it cannot.
+pub fn oversized(size: u64) -> Option<String> {
+    (size > MAX_DOCUMENT_BYTES).then(|| {
+        format!(
+            "oversized: the document is larger than the limit of {} MiB",
+            MAX_DOCUMENT_BYTES >> 20
+        )
+    })
+}

@@ -1,0 +1,224 @@
+use std::ops::Range;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Event;
+use crate::api::Kind;
+use crate::ids::DocumentName;
+use crate::wire::Malformed;
+
+/// A document was accepted, and its original is in the object store.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Submitted {
+    pub name: DocumentName,
+    pub sha256: String,
+    pub size: u64,
+}
+
+/// One batch of a document's text: whole sections, and the passages that they were cut into.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Passages {
+    pub name: DocumentName,
+    pub title: Option<String>,
+    pub sections: Vec<Section>,
+}
+
+/// Text under one heading. Its bounds do not depend on any model, so facts can anchor to it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Section {
+    /// Counts from 0 through the whole document.
+    pub ordinal: u32,
+    /// The headings above this text, outermost first.
+    pub headings: Vec<String>,
+    pub text: String,
+    pub passages: Vec<Passage>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Passage {
+    /// Counts from 0 through the whole document.
+    pub ordinal: u32,
+    /// UTF-8 offsets into the section's text.
+    pub span: Range<usize>,
+    /// For the later rows of a long table: where its header row is.
+    pub header: Option<Range<usize>>,
+    pub page: Option<u32>,
+    pub kind: Kind,
+    /// What is read before the passage, and fits the embedder's window with it: title and headings.
+    pub context: String,
+}
+
+impl Passage {
+    fn spans(&self) -> impl Iterator<Item = Range<usize>> {
+        self.header.iter().chain([&self.span]).cloned()
+    }
+}
+
+impl Passages {
+    pub fn iter(&self) -> impl Iterator<Item = (&Section, &Passage)> {
+        self.sections
+            .iter()
+            .flat_map(|section| section.passages.iter().map(move |passage| (section, passage)))
+    }
+}
+
+impl Section {
+    pub fn text_of(&self, passage: &Passage) -> String {
+        passage.spans().map(|span| &self.text[span]).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The passage as an embedder reads it.
+    pub fn in_context(&self, passage: &Passage) -> String {
+        match passage.context.as_str() {
+            "" => self.text_of(passage),
+            context => format!("{context}\n{}", self.text_of(passage)),
+        }
+    }
+}
+
+/// Follows a document's last batch and says how many there are.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Manifest {
+    pub batches: u32,
+    pub passages: u32,
+    pub warnings: Vec<String>,
+}
+
+/// The dense vectors of one batch, in the order of its passages.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Vectors {
+    pub embedder: EmbedderId,
+    pub vectors: Vec<DenseVector>,
+}
+
+/// Vectors can be compared only when their embedders have the same id.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct EmbedderId {
+    pub model: String,
+    pub dimensions: usize,
+    /// Hexadecimal digest of everything else that shapes a vector, such as pooling and prefixes.
+    pub fingerprint: String,
+}
+
+/// Little-endian 32-bit floats in base64.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String", into = "String")]
+pub struct DenseVector(pub Vec<f32>);
+
+impl From<DenseVector> for String {
+    fn from(vector: DenseVector) -> Self {
+        STANDARD.encode(vector.0.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>())
+    }
+}
+
+impl TryFrom<String> for DenseVector {
+    type Error = Malformed;
+
+    fn try_from(text: String) -> Result<Self, Malformed> {
+        let bytes = STANDARD
+            .decode(text)
+            .map_err(|error| Malformed(format!("a vector is not base64: {error}")))?;
+        let (words, rest) = bytes.as_chunks();
+        let values: Vec<f32> = words.iter().copied().map(f32::from_le_bytes).collect();
+        if !rest.is_empty() || !values.iter().all(|value| value.is_finite()) {
+            return Err(Malformed("a vector is not a list of finite 32-bit floats".into()));
+        }
+        Ok(Self(values))
+    }
+}
+
+/// What one batch of sections mentions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Facts {
+    pub mentions: Vec<Mention>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Mention {
+    pub entity: Entity,
+    pub section: u32,
+    /// UTF-8 offsets into the section's text, or null where the title or a heading names the entity.
+    pub span: Option<Range<usize>>,
+    pub confidence: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Entity {
+    /// The normalised name. One thing has one id in both languages.
+    pub id: String,
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: EntityKind,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+pub enum EntityKind {
+    Crop,
+    Disease,
+    Pest,
+    Environment,
+    Nutrient,
+    Stage,
+    Practice,
+    Concept,
+}
+
+/// The tombstone of a document. Its version is that of the deletion.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Deleted {}
+
+/// Asks for a replaced or deleted revision to be erased. It is erased with the rest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Retired {}
+
+impl Event for Submitted {
+    const NAME: &'static str = "submitted";
+}
+
+impl Event for Passages {
+    const NAME: &'static str = "passages";
+
+    fn check(&self) -> Result<(), Malformed> {
+        match self
+            .iter()
+            .find(|(section, passage)| passage.spans().any(|span| section.text.get(span).is_none()))
+        {
+            Some((_, passage)) => {
+                Err(Malformed(format!("passage {} lies outside its section", passage.ordinal)))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+impl Event for Manifest {
+    const NAME: &'static str = "manifest";
+}
+
+impl Event for Vectors {
+    const NAME: &'static str = "vectors";
+
+    fn check(&self) -> Result<(), Malformed> {
+        if self.vectors.iter().all(|vector| vector.0.len() == self.embedder.dimensions) {
+            return Ok(());
+        }
+        Err(Malformed(format!("a vector does not have {} dimensions", self.embedder.dimensions)))
+    }
+}
+
+impl Event for Facts {
+    const NAME: &'static str = "facts";
+}
+
+impl Event for Deleted {
+    const NAME: &'static str = "deleted";
+}
+
+impl Event for Retired {
+    const NAME: &'static str = "retired";
+}

@@ -1,0 +1,209 @@
+//! The question path: questions and searches in, evidence between the stages, replies out.
+
+use std::ops::Range;
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::api::{AskReply, AskRequest, Delta, SearchReply, SearchRequest, Source};
+use crate::ids::{ClientId, FarmId, QuestionId};
+use crate::wire::{Decode, Encode, Malformed, RawMessage, to_json};
+
+/// Who asked, and so where the replies go.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Asker {
+    pub farm: FarmId,
+    pub client: ClientId,
+    pub id: QuestionId,
+}
+
+impl Asker {
+    fn of(raw: &RawMessage) -> Result<(Self, &str), Malformed> {
+        let ["smartfarm", farm, _direction, what, client, id] = raw.tokens()[..] else {
+            return Err(raw.unexpected_subject());
+        };
+        Ok((Self { farm: farm.parse()?, client: client.parse()?, id: id.parse()? }, what))
+    }
+
+    fn subject(&self, direction: &str, what: &str) -> String {
+        format!("smartfarm.{}.{direction}.{what}.{}.{}", self.farm, self.client, self.id)
+    }
+
+    /// Matches every reply to this asker.
+    pub fn reply_filter(&self) -> String {
+        self.subject("out", "*")
+    }
+
+    pub fn sending<T>(&self, body: T) -> Addressed<T> {
+        Addressed { asker: self.clone(), body }
+    }
+
+    fn json(&self, direction: &str, what: &str, body: &impl Serialize) -> RawMessage {
+        RawMessage {
+            subject: self.subject(direction, what),
+            body: to_json(body),
+            ..Default::default()
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Addressed<T> {
+    pub asker: Asker,
+    pub body: T,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    Ask(AskRequest),
+    Search(SearchRequest),
+}
+
+impl Decode for Addressed<Request> {
+    fn decode(raw: &RawMessage) -> Result<Self, Malformed> {
+        let (asker, what) = Asker::of(raw)?;
+        let text = std::str::from_utf8(&raw.body)
+            .map_err(|_| Malformed(format!("the {what} is not UTF-8 text")))?;
+        let text = text.trim_start_matches('\u{feff}').trim();
+        let body = match what {
+            "question" => {
+                let request =
+                    json_or_text(text, |question| AskRequest { question, ..Default::default() })?;
+                request.check()?;
+                Request::Ask(request)
+            }
+            "search" => {
+                let request =
+                    json_or_text(text, |query| SearchRequest { query, ..Default::default() })?;
+                request.check()?;
+                Request::Search(request)
+            }
+            _ => return Err(raw.unexpected_subject()),
+        };
+        Ok(Self { asker, body })
+    }
+}
+
+fn json_or_text<T: DeserializeOwned>(
+    text: &str,
+    from_text: impl FnOnce(String) -> T,
+) -> Result<T, Malformed> {
+    if !text.starts_with('{') {
+        return Ok(from_text(text.to_owned()));
+    }
+    serde_json::from_str(text)
+        .map_err(|error| Malformed(format!("the body is not a valid request: {error}")))
+}
+
+impl Encode for Addressed<Request> {
+    fn encode(&self) -> RawMessage {
+        match &self.body {
+            Request::Ask(request) => self.asker.json("in", "question", request),
+            Request::Search(request) => self.asker.json("in", "search", request),
+        }
+    }
+}
+
+/// What was found for a question, best first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Evidence {
+    pub request: AskRequest,
+    /// Milliseconds since 1970.
+    pub deadline_ms: u64,
+    pub passages: Vec<EvidencePassage>,
+    pub degraded: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct EvidencePassage {
+    pub source: Source,
+    /// How likely it is that the passage is about the question, from 0 to 1, on one scale for all questions.
+    pub support: f32,
+    pub sentences: Vec<ScoredSentence>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ScoredSentence {
+    /// UTF-8 offsets into the source's text.
+    pub span: Range<usize>,
+    /// Orders the sentences of one question.
+    pub score: f32,
+}
+
+const EVIDENCE: &str = "evidence";
+
+impl Encode for Addressed<Evidence> {
+    fn encode(&self) -> RawMessage {
+        RawMessage::event(self.asker.subject("work", EVIDENCE), EVIDENCE, &self.body)
+    }
+}
+
+impl Decode for Addressed<Evidence> {
+    fn decode(raw: &RawMessage) -> Result<Self, Malformed> {
+        let (asker, _) = Asker::of(raw)?;
+        let body: Evidence = raw.event_body(EVIDENCE)?;
+        let within = |passage: &EvidencePassage| {
+            passage
+                .sentences
+                .iter()
+                .all(|sentence| passage.source.text.get(sentence.span.clone()).is_some())
+        };
+        if !body.passages.iter().all(within) {
+            return Err(Malformed("a sentence lies outside its passage".into()));
+        }
+        Ok(Self { asker, body })
+    }
+}
+
+/// `Quoted` and `Delta` are sent only to an asker who streams.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reply {
+    Quoted(AskReply),
+    Delta(Delta),
+    Answer(AskReply),
+    Hits(SearchReply),
+}
+
+impl Reply {
+    /// Tells the sender of a message why it failed. The message may be too malformed to decode,
+    /// so this needs its subject only.
+    pub fn refusal(failed: &RawMessage, cause: &str) -> Option<RawMessage> {
+        let ["smartfarm", farm, "in" | "work", what, client, id] = failed.tokens()[..] else {
+            return None;
+        };
+        let error = Some(cause.to_owned());
+        let (what, body) = match what {
+            "search" => ("hits", to_json(&SearchReply { error, ..Default::default() })),
+            _ => ("answer", to_json(&AskReply { error, ..AskReply::unanswered(cause.to_owned()) })),
+        };
+        Some(RawMessage {
+            subject: format!("smartfarm.{farm}.out.{what}.{client}.{id}"),
+            body,
+            ..Default::default()
+        })
+    }
+}
+
+impl Encode for Addressed<Reply> {
+    fn encode(&self) -> RawMessage {
+        match &self.body {
+            Reply::Quoted(reply) => self.asker.json("out", "quoted", reply),
+            Reply::Delta(delta) => self.asker.json("out", "delta", delta),
+            Reply::Answer(reply) => self.asker.json("out", "answer", reply),
+            Reply::Hits(reply) => self.asker.json("out", "hits", reply),
+        }
+    }
+}
+
+impl Decode for Reply {
+    fn decode(raw: &RawMessage) -> Result<Self, Malformed> {
+        match Asker::of(raw)?.1 {
+            "quoted" => raw.event_body("quoted").map(Self::Quoted),
+            "delta" => raw.event_body("delta").map(Self::Delta),
+            "answer" => raw.event_body("answer").map(Self::Answer),
+            "hits" => raw.event_body("hits").map(Self::Hits),
+            _ => Err(raw.unexpected_subject()),
+        }
+    }
+}

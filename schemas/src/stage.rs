@@ -1,0 +1,49 @@
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A stage's one name: its crate, consumer, metric label and span.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum StageName {
+    Intake,
+    Partition,
+    Embed,
+    Extract,
+    Index,
+    Retrieve,
+    Generate,
+}
+
+impl StageName {
+    pub const ALL: [Self; 7] = [
+        Self::Intake,
+        Self::Partition,
+        Self::Embed,
+        Self::Extract,
+        Self::Index,
+        Self::Retrieve,
+        Self::Generate,
+    ];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Intake => "intake",
+            Self::Partition => "partition",
+            Self::Embed => "embed",
+            Self::Extract => "extract",
+            Self::Index => "index",
+            Self::Retrieve => "retrieve",
+            Self::Generate => "generate",
+        }
+    }
+}
+
+impl fmt::Display for StageName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
