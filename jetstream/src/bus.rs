@@ -1,0 +1,186 @@
+//! The connection to NATS, and the few primitives that the rest of this crate is built from.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_nats::jetstream::context::PublishErrorKind;
+use async_nats::jetstream::message::StreamMessage;
+use async_nats::jetstream::stream::{RawMessageError, RawMessageErrorKind, Stream};
+use async_nats::jetstream::{Context, kv};
+use async_nats::{Client, ConnectOptions, Event, HeaderMap};
+use smartfarm_schemas::StageName;
+use smartfarm_schemas::wire::RawMessage;
+use tokio::sync::Notify;
+
+use crate::catalog::Catalog;
+use crate::error::{BusError, Doing};
+use crate::topology;
+
+#[derive(Clone)]
+pub struct Bus {
+    pub(crate) client: Client,
+    pub(crate) jetstream: Context,
+    pub(crate) log: Arc<Stream>,
+    pub(crate) dead: Arc<Stream>,
+    pub(crate) settings: Arc<kv::Store>,
+    pub(crate) attempts: Arc<kv::Store>,
+    pub(crate) reconnected: Arc<Notify>,
+    catalog: Catalog,
+}
+
+impl Bus {
+    /// Connects and applies the topology. A connection that is lost later is retried for ever.
+    pub async fn connect(url: &str) -> Result<Self, BusError> {
+        let reconnected = Arc::new(Notify::new());
+        let notifier = reconnected.clone();
+        let client = ConnectOptions::new()
+            .name("smartfarm")
+            .reconnect_delay_callback(|attempts| {
+                Duration::from_millis(50 * attempts.min(20) as u64)
+            })
+            .event_callback(move |event| {
+                if event == Event::Connected {
+                    notifier.notify_waiters();
+                }
+                std::future::ready(())
+            })
+            .connect(url)
+            .await
+            .doing("be reached")?;
+        if !client.is_server_compatible(2, 10, 0) {
+            let version = client.server_info().version;
+            return Err(BusError::Invalid(format!(
+                "nats-server {version} is too old: 2.10 or later is needed"
+            )));
+        }
+        let mut jetstream = async_nats::jetstream::new(client.clone());
+        // An fsync on a busy SD card can take longer than the default five seconds.
+        jetstream.set_timeout(Duration::from_secs(15));
+        topology::apply(&jetstream).await?;
+
+        let stream =
+            async |name| jetstream.get_stream(name).await.doing("open a stream").map(Arc::new);
+        let bucket =
+            async |name| jetstream.get_key_value(name).await.doing("open a bucket").map(Arc::new);
+        Ok(Self {
+            log: stream(topology::LOG).await?,
+            dead: stream(topology::DEAD).await?,
+            settings: bucket(topology::SETTINGS).await?,
+            attempts: bucket(topology::ATTEMPTS).await?,
+            catalog: Catalog::new(bucket(topology::CATALOG).await?),
+            client,
+            jetstream,
+            reconnected,
+        })
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.client.connection_state() == async_nats::connection::State::Connected
+    }
+
+    /// How many messages wait for a stage or are in its hands, over all lanes and processes.
+    pub async fn backlog(&self, stage: StageName) -> Result<u64, BusError> {
+        let mut backlog = 0;
+        for durable in topology::durables(stage) {
+            let stream =
+                self.jetstream.get_stream_no_info(durable.stream).await.doing("open a stream")?;
+            let info = stream.consumer_info(&durable.name).await.doing("describe a consumer")?;
+            backlog += info.num_pending + info.num_ack_pending as u64;
+        }
+        Ok(backlog)
+    }
+
+    /// Makes a stage read its stream again from the start.
+    pub async fn rewind(&self, stage: StageName) -> Result<(), BusError> {
+        for durable in topology::durables(stage) {
+            self.jetstream
+                .delete_consumer_from_stream(&durable.name, durable.stream)
+                .await
+                .doing("rewind a consumer")?;
+            durable.apply(&self.jetstream).await?;
+        }
+        Ok(())
+    }
+
+    /// Publishes to a stream, and returns the sequence once the message is stored.
+    pub(crate) async fn store(&self, message: RawMessage) -> Result<u64, BusError> {
+        self.require_connection()?;
+        let headers = header_map(&message);
+        let stored = async {
+            self.jetstream.publish_with_headers(message.subject, headers, message.body).await?.await
+        };
+        match stored.await {
+            Ok(ack) => Ok(ack.sequence),
+            Err(error) if error.kind() == PublishErrorKind::MaxPayloadExceeded => {
+                Err(BusError::Invalid(error.to_string()))
+            }
+            Err(error) => Err(error).doing("store a message"),
+        }
+    }
+
+    /// Publishes to whoever listens now.
+    pub(crate) async fn send(&self, message: RawMessage) -> Result<(), BusError> {
+        let headers = header_map(&message);
+        self.client
+            .publish_with_headers(message.subject, headers, message.body)
+            .await
+            .doing("send a message")
+    }
+
+    /// The client would otherwise buffer the call until it times out.
+    pub(crate) fn require_connection(&self) -> Result<(), BusError> {
+        if self.is_connected() { Ok(()) } else { Err("the connection is down").doing("be reached") }
+    }
+}
+
+fn header_map(message: &RawMessage) -> HeaderMap {
+    let mut headers = HeaderMap::new();
+    for (name, value) in &message.headers {
+        headers.insert(name.as_str(), value.as_str());
+    }
+    headers
+}
+
+pub(crate) fn raw_message(
+    subject: &str,
+    headers: Option<&HeaderMap>,
+    body: &bytes::Bytes,
+) -> RawMessage {
+    let pairs = headers.into_iter().flat_map(HeaderMap::iter);
+    RawMessage {
+        subject: subject.to_owned(),
+        headers: pairs
+            .filter_map(|(name, values)| Some((name.to_string(), values.first()?.to_string())))
+            .collect(),
+        body: body.clone(),
+    }
+}
+
+/// The first message at or after `sequence` that matches. The leader answers, so it is never stale.
+pub(crate) async fn next_message(
+    stream: &Stream,
+    filter: &str,
+    sequence: u64,
+) -> Result<Option<StreamMessage>, BusError> {
+    found(stream.get_first_raw_message_by_subject(filter, sequence).await)
+}
+
+pub(crate) async fn last_message(
+    stream: &Stream,
+    subject: &str,
+) -> Result<Option<StreamMessage>, BusError> {
+    found(stream.get_last_raw_message_by_subject(subject).await)
+}
+
+fn found(
+    result: Result<StreamMessage, RawMessageError>,
+) -> Result<Option<StreamMessage>, BusError> {
+    match result {
+        Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => Ok(None),
+        result => result.map(Some).doing("read a message"),
+    }
+}

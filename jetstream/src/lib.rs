@@ -1,0 +1,24 @@
+//! The bus: its topology, what is stored on it, and the one runtime that every stage runs in.
+
+mod attempts;
+mod bus;
+mod catalog;
+mod dead_letters;
+mod doors;
+mod error;
+mod log;
+pub mod metrics;
+mod objects;
+mod runtime;
+mod settings;
+pub mod telemetry;
+mod topology;
+
+pub use bus::Bus;
+pub use catalog::{Catalog, FarmRecords};
+pub use doors::Upload;
+pub use error::BusError;
+pub use runtime::{Capacity, Failure, Job, Outcome, Policy, Sink, Stage, Worker};
+
+/// The configuration of the `nats-server` that `smartfarm up` runs.
+pub const SERVER_CONFIG: &str = include_str!("../nats-server.conf");

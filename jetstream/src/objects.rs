@@ -1,0 +1,217 @@
+//! Files in JetStream's object stores: originals, and uploads on their way to becoming originals.
+
+use std::collections::HashSet;
+use std::time::{Duration, SystemTime};
+
+use async_nats::jetstream::context::GetStreamErrorKind;
+use async_nats::jetstream::object_store::{
+    Config, DeleteErrorKind, GetErrorKind, InfoErrorKind, Object, ObjectInfo, ObjectStore,
+    PutErrorKind,
+};
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE;
+use futures::TryStreamExt;
+use smartfarm_schemas::ids::{FarmId, Revision};
+use smartfarm_schemas::inbox::upload_bucket;
+use tokio::io::AsyncRead;
+
+use crate::bus::{Bus, last_message};
+use crate::error::{BusError, Doing};
+use crate::topology::ORIGINALS;
+
+/// An upload that no message has claimed by then was abandoned.
+const UPLOAD_LIFETIME: Duration = Duration::from_secs(7 * 24 * 3600);
+
+impl Bus {
+    pub async fn has_original(&self, revision: &Revision) -> Result<bool, BusError> {
+        Ok(describe(&self.originals().await?, &original_name(revision)).await?.is_some())
+    }
+
+    pub async fn put_original(
+        &self,
+        revision: &Revision,
+        mut bytes: impl AsyncRead + Unpin,
+    ) -> Result<(), BusError> {
+        put(&self.originals().await?, &original_name(revision), &mut bytes).await
+    }
+
+    pub async fn open_original(
+        &self,
+        revision: &Revision,
+    ) -> Result<Option<impl AsyncRead + Unpin + use<>>, BusError> {
+        open(&self.originals().await?, &original_name(revision)).await
+    }
+
+    pub(crate) async fn delete_original(&self, revision: &Revision) -> Result<(), BusError> {
+        delete(&self.originals().await?, &original_name(revision)).await
+    }
+
+    pub async fn create_upload_bucket(&self, farm: &FarmId) -> Result<(), BusError> {
+        if self.uploads(farm).await?.is_none() {
+            let config = Config {
+                bucket: upload_bucket(farm),
+                max_age: UPLOAD_LIFETIME,
+                ..Default::default()
+            };
+            self.jetstream.create_object_store(config).await.doing("create the upload bucket")?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn put_upload(
+        &self,
+        farm: &FarmId,
+        name: &str,
+        mut bytes: impl AsyncRead + Unpin,
+    ) -> Result<(), BusError> {
+        self.create_upload_bucket(farm).await?;
+        let store = self
+            .jetstream
+            .get_object_store(upload_bucket(farm))
+            .await
+            .doing("open the upload bucket")?;
+        put(&store, name, &mut bytes).await
+    }
+
+    /// An upload's SHA-256 in hexadecimal and its size. Reading the upload checks both.
+    pub async fn describe_upload(
+        &self,
+        farm: &FarmId,
+        name: &str,
+    ) -> Result<Option<(String, u64)>, BusError> {
+        let Some(store) = self.uploads(farm).await? else { return Ok(None) };
+        let Some(info) = describe(&store, name).await? else { return Ok(None) };
+        let digest = info
+            .digest
+            .as_deref()
+            .and_then(|digest| URL_SAFE.decode(digest.strip_prefix("SHA-256=")?).ok());
+        let digest = digest.ok_or_else(|| {
+            BusError::Invalid(format!("the upload {name:?} has no SHA-256 digest"))
+        })?;
+        Ok(Some((hex::encode(digest), info.size as u64)))
+    }
+
+    pub async fn open_upload(
+        &self,
+        farm: &FarmId,
+        name: &str,
+    ) -> Result<Option<impl AsyncRead + Unpin + use<>>, BusError> {
+        match self.uploads(farm).await? {
+            Some(store) => open(&store, name).await,
+            None => Ok(None),
+        }
+    }
+
+    pub async fn delete_upload(&self, farm: &FarmId, name: &str) -> Result<(), BusError> {
+        match self.uploads(farm).await? {
+            Some(store) => delete(&store, name).await,
+            None => Ok(()),
+        }
+    }
+
+    /// A write or delete that a crash cut short leaves chunks that no object names. This purges
+    /// those that have not grown for `idle`.
+    pub async fn purge_orphaned_chunks(&self, idle: Duration) -> Result<(), BusError> {
+        let streams: Vec<String> =
+            self.jetstream.stream_names().try_collect().await.doing("list the streams")?;
+        for name in streams {
+            let Some(bucket) =
+                name.strip_prefix("OBJ_").filter(|bucket| bucket.starts_with("smartfarm-"))
+            else {
+                continue;
+            };
+            let stream = self.jetstream.get_stream(&name).await.doing("open a bucket")?;
+            let chunks =
+                stream.info_with_subjects(format!("$O.{bucket}.C.*")).await.doing("list chunks")?;
+            let chunks: Vec<(String, usize)> = chunks.try_collect().await.doing("list chunks")?;
+            if chunks.is_empty() {
+                continue;
+            }
+            let store = self.jetstream.get_object_store(bucket).await.doing("open a bucket")?;
+            let objects = store.list().await.doing("list objects")?;
+            let named: HashSet<String> = objects
+                .map_ok(|info| format!("$O.{bucket}.C.{}", info.nuid))
+                .try_collect()
+                .await
+                .doing("list objects")?;
+            for (subject, _) in chunks.into_iter().filter(|(subject, _)| !named.contains(subject)) {
+                let last_write = last_message(&stream, &subject)
+                    .await?
+                    .map(|message| SystemTime::from(message.time));
+                if last_write.is_some_and(|time| time.elapsed().is_ok_and(|age| age >= idle)) {
+                    stream.purge().filter(subject).await.doing("purge chunks")?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn originals(&self) -> Result<ObjectStore, BusError> {
+        self.jetstream.get_object_store(ORIGINALS).await.doing("open the originals")
+    }
+
+    async fn uploads(&self, farm: &FarmId) -> Result<Option<ObjectStore>, BusError> {
+        let bucket = upload_bucket(farm);
+        match self.jetstream.get_stream(format!("OBJ_{bucket}")).await {
+            Err(error) if matches!(error.kind(), GetStreamErrorKind::JetStream(error) if error.code() == 404) => {
+                Ok(None)
+            }
+            _ => self
+                .jetstream
+                .get_object_store(bucket)
+                .await
+                .map(Some)
+                .doing("open the upload bucket"),
+        }
+    }
+}
+
+// Each revision owns its original. Sharing by hash would need a count, and the object store has no
+// compare-and-set to keep a count safe against a delete.
+fn original_name(revision: &Revision) -> String {
+    format!("{}/{}", revision.farm, revision.key())
+}
+
+async fn describe(store: &ObjectStore, name: &str) -> Result<Option<ObjectInfo>, BusError> {
+    match store.info(name).await {
+        Err(error)
+            if matches!(error.kind(), InfoErrorKind::NotFound | InfoErrorKind::InvalidName) =>
+        {
+            Ok(None)
+        }
+        result => {
+            result.map(|info| Some(info).filter(|info| !info.deleted)).doing("describe an object")
+        }
+    }
+}
+
+async fn open(store: &ObjectStore, name: &str) -> Result<Option<Object>, BusError> {
+    match store.get(name).await {
+        Err(error) if error.kind() == GetErrorKind::NotFound => Ok(None),
+        result => result.map(Some).doing("open an object"),
+    }
+}
+
+async fn put(
+    store: &ObjectStore,
+    name: &str,
+    bytes: &mut (impl AsyncRead + Unpin),
+) -> Result<(), BusError> {
+    match store.put(name, bytes).await {
+        Err(error) if error.kind() == PutErrorKind::ReadChunks => {
+            Err(BusError::Invalid(error.to_string()))
+        }
+        result => result.map(drop).doing("store an object"),
+    }
+}
+
+async fn delete(store: &ObjectStore, name: &str) -> Result<(), BusError> {
+    match store.delete(name).await {
+        Err(error)
+            if matches!(error.kind(), DeleteErrorKind::NotFound | DeleteErrorKind::InvalidName) =>
+        {
+            Ok(())
+        }
+        result => result.doing("delete an object"),
+    }
+}

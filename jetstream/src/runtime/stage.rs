@@ -1,0 +1,109 @@
+//! What a stage is, as far as the runtime knows.
+
+use std::time::SystemTime;
+
+use opentelemetry::Context;
+use smartfarm_schemas::StageName;
+use smartfarm_schemas::catalog::DocumentRecord;
+use smartfarm_schemas::ids::Revision;
+use smartfarm_schemas::log::{Event, Lane, Logged, Position, Retired};
+use smartfarm_schemas::question::{Addressed, Evidence, Reply};
+use smartfarm_schemas::wire::{Decode, Encode};
+
+use crate::bus::Bus;
+use crate::error::BusError;
+use crate::telemetry::traced;
+
+/// A stage must give the same result when it sees a message twice, or messages in another order.
+pub trait Stage: Send + Sync + 'static {
+    const NAME: StageName;
+    type Input: Decode + Send + Sync + 'static;
+
+    fn capacity(&self) -> Capacity;
+
+    /// Returns one outcome for each job, in the jobs' order.
+    fn handle(&self, jobs: &[Job<Self::Input>]) -> impl Future<Output = Vec<Outcome>> + Send;
+}
+
+/// What one process takes on at once, in each lane.
+#[derive(Clone, Copy, Debug)]
+pub struct Capacity {
+    pub batches: usize,
+    /// A batch holds what is waiting, up to this. The runtime never waits to fill one.
+    pub batch_size: usize,
+}
+
+impl Capacity {
+    pub fn one_by_one(at_once: usize) -> Self {
+        Self { batches: at_once, batch_size: 1 }
+    }
+}
+
+pub struct Job<T> {
+    pub input: T,
+    /// The message's place in its stream.
+    pub sequence: u64,
+    pub stored_at: SystemTime,
+    pub sink: Sink,
+}
+
+pub type Outcome = Result<(), Failure>;
+
+/// Why a message was not done, shaped by what should happen to it next.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Failure {
+    /// It may work next time. This uses up an attempt.
+    #[error("{0}")]
+    Retry(String),
+    /// A store or server is away. The runtime waits, stops pulling, and counts no attempt.
+    #[error("{0}")]
+    Outage(String),
+    /// It can never succeed: it becomes a dead letter, and its document fails or its asker is told.
+    #[error("{0}")]
+    Rejected(String),
+}
+
+impl From<BusError> for Failure {
+    fn from(error: BusError) -> Self {
+        match error {
+            BusError::Unavailable(_) => Self::Outage(error.to_string()),
+            BusError::Invalid(cause) => Self::Retry(cause),
+        }
+    }
+}
+
+/// Takes a job's outputs and carries its trace on to them. Each call returns once its message is
+/// stored, so the job is never acknowledged before them.
+pub struct Sink {
+    pub(super) bus: Bus,
+    pub(super) trace: Context,
+}
+
+impl Sink {
+    pub async fn log<E: Event>(&self, event: Logged<E>) -> Outcome {
+        let mut message = traced(event.encode(), &self.trace);
+        // Spares the later stages the repeat after a quick restart. Nothing relies on it.
+        message.headers.insert("Nats-Msg-Id".into(), message.subject.clone());
+        self.bus.store(message).await?;
+        Ok(())
+    }
+
+    /// Asks for every version that the record has retired to be erased. `sibling` is any revision of the document.
+    pub async fn retire(&self, sibling: &Revision, record: &DocumentRecord) -> Outcome {
+        for version in &record.retired {
+            let revision = Revision { version: *version, ..sibling.clone() };
+            self.log(Position::whole(revision, Lane::Interactive).holding(Retired {})).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn evidence(&self, evidence: Addressed<Evidence>) -> Outcome {
+        self.bus.store(traced(evidence.encode(), &self.trace)).await?;
+        Ok(())
+    }
+
+    /// Replies are not stored: they go to whoever listens now.
+    pub async fn reply(&self, reply: Addressed<Reply>) -> Outcome {
+        Ok(self.bus.send(traced(reply.encode(), &self.trace)).await?)
+    }
+}

@@ -1,0 +1,35 @@
+//! The one embedder that all vectors on this bus come from.
+
+use async_nats::jetstream::kv::CreateErrorKind;
+use smartfarm_schemas::log::EmbedderId;
+use smartfarm_schemas::wire::to_json;
+
+use crate::bus::Bus;
+use crate::error::{BusError, Doing};
+
+const EMBEDDER_KEY: &str = "embedder";
+
+impl Bus {
+    pub async fn embedder(&self) -> Result<Option<EmbedderId>, BusError> {
+        let stored = self.settings.get(EMBEDDER_KEY).await.doing("read the embedder's id")?;
+        stored.map(|json| serde_json::from_slice(&json)).transpose().map_err(|error| {
+            BusError::Invalid(format!("the stored embedder id is damaged: {error}"))
+        })
+    }
+
+    /// The first embedder to be claimed stays. Any other is refused: its vectors would match nothing.
+    pub async fn claim_embedder(&self, embedder: &EmbedderId) -> Result<(), BusError> {
+        match self.settings.create(EMBEDDER_KEY, to_json(embedder)).await {
+            Err(error) if error.kind() == CreateErrorKind::AlreadyExists => {}
+            result => return result.map(drop).doing("store the embedder's id"),
+        }
+        match self.embedder().await? {
+            Some(stored) if stored != *embedder => Err(BusError::Invalid(format!(
+                "the stored vectors come from {} ({}), but the embedder is now {} ({}): go back to the first, or \
+                 run `smartfarm up --data-dir NEW_FOLDER` and `smartfarm ingest` to embed the documents again",
+                stored.model, stored.fingerprint, embedder.model, embedder.fingerprint
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
