@@ -1,0 +1,34 @@
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use rust_stemmers::{Algorithm, Stemmer};
+
+const FUNCTION_WORDS: &str = "a about after all also am an and any are as at be been before being both but by can could \
+    did do does doing don each for from had has have he her here him his how i if in into is it its just ll may me might \
+    must my no nor not of off on onto or our out over re s shall she should so some such t than that the their them then \
+    there these they this those to too up us ve very was we were what when where whether which while who whom whose why \
+    will with would you your";
+
+/// Words that shape a question without saying what it is about.
+const ASKING_WORDS: &str = "anything best explain get go going good happen kind know like look make many mean much need \
+    often please really something sort tell tend thing try use usually want way";
+
+fn set(words: &'static str) -> HashSet<&'static str> {
+    words.split_whitespace().collect()
+}
+
+pub fn is_function_word(word: &str) -> bool {
+    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| set(FUNCTION_WORDS));
+    WORDS.contains(word)
+}
+
+pub fn is_asking_word(word: &str) -> bool {
+    static STEMS: LazyLock<HashSet<String>> =
+        LazyLock::new(|| set(ASKING_WORDS).into_iter().map(stem).collect());
+    STEMS.contains(&stem(word))
+}
+
+pub fn stem(word: &str) -> String {
+    static STEMMER: LazyLock<Stemmer> = LazyLock::new(|| Stemmer::create(Algorithm::English));
+    STEMMER.stem(word).into_owned()
+}

@@ -1,0 +1,18 @@
+//! Korean and English analysis. The index and the question go through the same functions.
+
+mod clean;
+mod english;
+mod entities;
+mod glossary;
+mod keywords;
+mod korean;
+mod question;
+mod sentences;
+mod words;
+
+pub use clean::clean;
+pub use entities::{Found, entity_of_heading, find_entities};
+pub use keywords::{Term, analyser_fingerprint, bm25_weights};
+pub use question::{Question, Rarity};
+pub use sentences::{ends_sentence, sentences};
+pub use words::{Language, is_hangul, numbers};

@@ -1,0 +1,223 @@
+//! A question as the ideas that it asks about, and how much of it a text covers.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use crate::entities::concept_id;
+use crate::keywords::{Term, entity_term, short_stem_term, term, word_terms};
+use crate::words::{Language, Script, Word, words};
+use crate::{english, glossary, korean};
+
+const LONGEST_NAME_WORDS: usize = 5;
+
+#[derive(Debug)]
+pub struct Question {
+    pub language: Language,
+    ideas: Vec<Idea>,
+    entity_ids: BTreeSet<String>,
+}
+
+/// One word or glossary name. A text covers it by holding the terms of any one of its spellings.
+#[derive(Debug, PartialEq)]
+struct Idea {
+    spellings: Vec<Vec<Term>>,
+    /// A name or a number, which a text in the other language can hold too.
+    translates: bool,
+}
+
+/// The IDF of terms in one farm.
+#[derive(Clone, Debug)]
+pub struct Rarity {
+    pub known: HashMap<Term, f32>,
+    /// Of a term that no passage holds.
+    pub unknown: f32,
+}
+
+impl Rarity {
+    /// Counts all terms alike.
+    pub fn even() -> Self {
+        Self { known: HashMap::new(), unknown: 1.0 }
+    }
+
+    pub fn of(&self, term: Term) -> f32 {
+        self.known.get(&term).copied().unwrap_or(self.unknown)
+    }
+}
+
+impl Question {
+    pub fn new(text: &str) -> Self {
+        let (words, language) = (words(text), Language::of(text));
+        let names = glossary::matches(text, &words);
+        let mut ideas = Vec::new();
+        for name in &names {
+            let written = match &name.korean {
+                Some(korean) => korean::bigrams(korean).into_iter().map(term).collect(),
+                None => words[name.words.clone()].iter().flat_map(word_terms).collect(),
+            };
+            ideas.push(Idea {
+                spellings: vec![vec![entity_term(name.entity)], written],
+                translates: true,
+            });
+        }
+        for (at, word) in words.iter().enumerate() {
+            let names_here: Vec<_> = names.iter().filter(|name| name.words.contains(&at)).collect();
+            match names_here[..] {
+                [] => ideas.extend(Idea::of(word, language)),
+                [name] if name.words.len() > 1 || name.korean.is_none() => {}
+                // What is left of a Korean compound once its names are taken out.
+                _ => {
+                    let names = names_here.iter().filter_map(|name| name.korean.as_deref());
+                    let rest =
+                        names.fold(word.folded.clone(), |rest, name| rest.replace(name, " "));
+                    let parts = crate::words::words(&rest);
+                    let parts = parts.iter().filter(|part| {
+                        korean::syllables(korean::stem(&part.folded)) > 1
+                            && !korean::is_particle(&part.folded)
+                    });
+                    ideas.extend(parts.filter_map(|part| Idea::of(part, language)));
+                }
+            }
+        }
+        if ideas.is_empty() {
+            // All that there is to go by, such as the title "The Way".
+            ideas.extend(
+                words
+                    .iter()
+                    .map(|word| Idea { spellings: vec![word_terms(word)], translates: false }),
+            );
+        }
+        let mut distinct: Vec<Idea> = Vec::new();
+        for mut idea in ideas {
+            idea.spellings.retain(|spelling| !spelling.is_empty());
+            if !idea.spellings.is_empty() && !distinct.contains(&idea) {
+                distinct.push(idea);
+            }
+        }
+
+        let mut entity_ids: BTreeSet<String> =
+            names.iter().map(|name| name.entity.id.clone()).collect();
+        for length in 1..=LONGEST_NAME_WORDS {
+            entity_ids.extend(words.windows(length).filter_map(concept_id));
+        }
+        Self { language, ideas: distinct, entity_ids }
+    }
+
+    /// The sparse vector to search with.
+    pub fn terms(&self) -> BTreeMap<Term, f32> {
+        let mut terms = BTreeMap::new();
+        for idea in &self.ideas {
+            // A passage in the question's own words holds every spelling, and should not count twice for it.
+            let share = 1.0 / (idea.spellings.len() as f32).sqrt();
+            for term in idea.spellings.iter().flatten() {
+                *terms.entry(*term).or_insert(0.0) += share;
+            }
+        }
+        terms
+    }
+
+    /// Every id that an entity named in the question could have. A question's capitals cannot be
+    /// trusted, so the graph decides which of them exist.
+    pub fn entity_ids(&self) -> impl Iterator<Item = &str> {
+        self.entity_ids.iter().map(String::as_str)
+    }
+
+    /// The share of the question, by rarity, that a text with these terms holds: from 0 to 1.
+    pub fn coverage(&self, terms: &BTreeMap<Term, f32>, rarity: &Rarity) -> f32 {
+        self.share(rarity, |idea| idea.held_by(terms))
+    }
+
+    /// The share of the question, by rarity, that a text in the other language could hold at best.
+    pub fn translatable(&self, rarity: &Rarity) -> f32 {
+        self.share(rarity, |idea| if idea.translates { 1.0 } else { 0.0 })
+    }
+
+    fn share(&self, rarity: &Rarity, part: impl Fn(&Idea) -> f32) -> f32 {
+        let whole: f32 = self.ideas.iter().map(|idea| idea.weight(rarity)).sum();
+        if whole > 0.0 {
+            self.ideas.iter().map(|idea| idea.weight(rarity) * part(idea)).sum::<f32>() / whole
+        } else {
+            0.0
+        }
+    }
+}
+
+impl Idea {
+    fn of(word: &Word, language: Language) -> Option<Self> {
+        let spellings = match word.script {
+            Script::Letters if english::is_asking_word(&word.folded) => return None,
+            Script::Hangul
+                if korean::is_asking_word(&word.folded) || korean::is_particle(&word.folded) =>
+            {
+                return None;
+            }
+            Script::Hangul => match short_stem_term(word) {
+                // The last syllable of 온도 only looks like a particle, so the whole word stays in play.
+                Some(stem) if korean::syllables(&word.folded) == 2 => {
+                    vec![word_terms(word), vec![stem]]
+                }
+                _ => vec![
+                    korean::bigrams(korean::stem(&word.folded)).into_iter().map(term).collect(),
+                ],
+            },
+            _ => vec![word_terms(word)],
+        };
+        let is_foreign = (word.script == Script::Hangul) != (language == Language::Korean);
+        Some(Self { spellings, translates: is_foreign || word.script == Script::Number })
+    }
+
+    /// An idea is as common as its commonest spelling.
+    fn weight(&self, rarity: &Rarity) -> f32 {
+        let mean = |terms: &Vec<Term>| {
+            terms.iter().map(|term| rarity.of(*term)).sum::<f32>() / terms.len() as f32
+        };
+        self.spellings.iter().map(mean).fold(f32::INFINITY, f32::min)
+    }
+
+    fn held_by(&self, held: &BTreeMap<Term, f32>) -> f32 {
+        let share = |terms: &Vec<Term>| {
+            terms.iter().filter(|term| held.contains_key(term)).count() as f32 / terms.len() as f32
+        };
+        self.spellings.iter().map(share).fold(0.0, f32::max)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bm25_weights;
+
+    fn coverage(question: &str, text: &str) -> f32 {
+        Question::new(question).coverage(&bm25_weights(text), &Rarity::even())
+    }
+
+    #[test]
+    fn particles_endings_and_question_words_do_not_matter() {
+        assert_eq!(coverage("끈은 언제 묶나요?", "끈을 아침에 묶는다."), 1.0);
+        assert_eq!(coverage("How do I tie the twine?", "Tie twines loosely."), 1.0);
+        assert_eq!(coverage("How do I tie the twine?", "How do I cut the twine?"), 0.5);
+    }
+
+    #[test]
+    fn glossary_names_cross_the_languages() {
+        assert_eq!(
+            coverage("토마토 야간 온도는?", "Keep the night temperature of tomatoes at 17 °C."),
+            1.0
+        );
+        assert_eq!(Question::new("토마토 끈은?").translatable(&Rarity::even()), 0.5);
+    }
+
+    #[test]
+    fn a_rare_word_counts_for_more() {
+        let rarity =
+            Rarity { known: [(term("twine"), 3.0), (term("tie"), 1.0)].into(), unknown: 9.0 };
+        assert_eq!(Question::new("tie twine").coverage(&bm25_weights("twine"), &rarity), 0.75);
+    }
+
+    #[test]
+    fn offers_the_ids_of_names_written_in_lower_case() {
+        assert!(
+            Question::new("is mountain pride resistant?")
+                .entity_ids()
+                .any(|id| id == "mountain pride")
+        );
+    }
+}

@@ -1,0 +1,161 @@
+use std::path::Path;
+use std::sync::Arc;
+
+use sha2::{Digest, Sha256};
+use smartfarm_schemas::log::EmbedderId;
+
+use crate::llama::{LocalEmbedder, Priority};
+use crate::openai::Endpoint;
+use crate::{ModelError, failed};
+
+/// Longer passages blur what they are about, whatever the model could take.
+const LONGEST_WINDOW: usize = 256;
+
+/// How a model wants its input. What is not given comes from the model's file.
+#[derive(Clone, Debug, Default)]
+pub struct EmbedderSpec {
+    pub query_prefix: Option<String>,
+    pub passage_prefix: Option<String>,
+    /// In tokens.
+    pub window: Option<usize>,
+    pub pooling: Option<Pooling>,
+}
+
+/// Which of the tokens' vectors make the text's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pooling {
+    Mean,
+    First,
+    Last,
+}
+
+#[derive(Clone)]
+pub struct Embedder(Arc<Inner>);
+
+struct Inner {
+    id: EmbedderId,
+    query_prefix: String,
+    passage_prefix: String,
+    window: usize,
+    backend: Backend,
+}
+
+enum Backend {
+    Local(LocalEmbedder),
+    Remote(Endpoint),
+}
+
+impl Embedder {
+    /// Loads a GGUF file. This blocks for as long as that takes.
+    pub fn load(gguf: &Path, spec: EmbedderSpec) -> anyhow::Result<Self> {
+        let local = LocalEmbedder::load(gguf, spec.pooling, |trained| {
+            spec.window.unwrap_or(LONGEST_WINDOW).min(trained)
+        })?;
+        let spec = EmbedderSpec {
+            query_prefix: spec.query_prefix.or_else(|| local.metadata("smartfarm.query_prefix")),
+            passage_prefix: spec
+                .passage_prefix
+                .or_else(|| local.metadata("smartfarm.passage_prefix")),
+            window: Some(local.window()),
+            pooling: spec.pooling,
+        };
+        let model = local.metadata("general.name").unwrap_or_else(|| "unnamed model".into());
+        Ok(Self::new(model, local.dimensions(), &local.shape(), spec, Backend::Local(local)))
+    }
+
+    /// Embeds one text, to learn the dimensions and to fail early on a wrong address or key.
+    pub async fn connect(endpoint: Endpoint, spec: EmbedderSpec) -> Result<Self, ModelError> {
+        let dimensions = endpoint.embed(&["tomato".to_owned()]).await?[0].len();
+        Ok(Self::new(
+            endpoint.model().to_owned(),
+            dimensions,
+            "remote",
+            spec,
+            Backend::Remote(endpoint),
+        ))
+    }
+
+    fn new(
+        model: String,
+        dimensions: usize,
+        shape: &str,
+        spec: EmbedderSpec,
+        backend: Backend,
+    ) -> Self {
+        let (query_prefix, passage_prefix) =
+            (spec.query_prefix.unwrap_or_default(), spec.passage_prefix.unwrap_or_default());
+        // The query prefix shapes no stored vector, so it may change freely.
+        let digest = Sha256::digest(format!("{model}\n{dimensions}\n{shape}\n{passage_prefix}"));
+        let id = EmbedderId { model, dimensions, fingerprint: hex::encode(&digest[..6]) };
+        Self(Arc::new(Inner {
+            id,
+            query_prefix,
+            passage_prefix,
+            window: spec.window.unwrap_or(LONGEST_WINDOW),
+            backend,
+        }))
+    }
+
+    pub fn id(&self) -> &EmbedderId {
+        &self.0.id
+    }
+
+    /// How many tokens of a passage the model reads, after its prefix and special tokens.
+    pub fn passage_tokens(&self) -> usize {
+        self.0.window.saturating_sub(self.count_tokens(&self.0.passage_prefix) + 2)
+    }
+
+    pub fn count_tokens(&self, text: &str) -> usize {
+        match &self.0.backend {
+            Backend::Local(local) => local.count_tokens(text),
+            // An endpoint keeps its tokenizer to itself. A syllable of Hangul is three bytes and often
+            // a whole token, so this errs on the high side in both languages.
+            Backend::Remote(_) => text.len().div_ceil(3),
+        }
+    }
+
+    /// Unit vectors, one for each text. These wait behind any question.
+    pub async fn embed_passages(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, ModelError> {
+        self.embed(&self.0.passage_prefix, texts, Priority::Ingest).await
+    }
+
+    pub async fn embed_query(&self, text: &str) -> Result<Vec<f32>, ModelError> {
+        let mut vectors =
+            self.embed(&self.0.query_prefix, &[text.to_owned()], Priority::Question).await?;
+        vectors.pop().ok_or_else(|| failed("it returned no vector"))
+    }
+
+    /// As [`Self::embed_passages`], for an asker who is waiting.
+    pub async fn embed_sentences(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, ModelError> {
+        self.embed(&self.0.passage_prefix, texts, Priority::Question).await
+    }
+
+    async fn embed(
+        &self,
+        prefix: &str,
+        texts: &[String],
+        priority: Priority,
+    ) -> Result<Vec<Vec<f32>>, ModelError> {
+        let texts: Vec<String> = texts.iter().map(|text| format!("{prefix}{text}")).collect();
+        let vectors = match &self.0.backend {
+            Backend::Local(local) => local.embed(&texts, priority).await?,
+            Backend::Remote(endpoint) => endpoint.embed(&texts).await?,
+        };
+        vectors.into_iter().map(|vector| self.normalised(vector)).collect()
+    }
+
+    fn normalised(&self, mut vector: Vec<f32>) -> Result<Vec<f32>, ModelError> {
+        let (found, expected) = (vector.len(), self.0.id.dimensions);
+        if found != expected {
+            return Err(ModelError::Unavailable(format!(
+                "it now returns {found} dimensions instead of {expected}"
+            )));
+        }
+        let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();
+        if !length.is_normal() {
+            return Err(failed("it returned a vector with no direction"));
+        }
+        vector.iter_mut().for_each(|value| *value /= length);
+        Ok(vector)
+    }
+}

@@ -1,0 +1,55 @@
+//! llama.cpp in this process. Each context lives on a thread of its own, away from the async runtime.
+
+mod embed;
+mod generate;
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock, mpsc};
+
+use anyhow::{Context, ensure};
+pub use embed::{LocalEmbedder, Priority};
+pub use generate::LocalGenerator;
+use llama_cpp_2::LogOptions;
+use llama_cpp_2::context::LlamaContext;
+use llama_cpp_2::context::params::LlamaContextParams;
+use llama_cpp_2::llama_backend::LlamaBackend;
+use llama_cpp_2::model::LlamaModel;
+use llama_cpp_2::model::params::LlamaModelParams;
+
+static BACKEND: LazyLock<LlamaBackend> = LazyLock::new(|| {
+    llama_cpp_2::send_logs_to_tracing(LogOptions::default());
+    LlamaBackend::init().expect("nothing else starts llama.cpp")
+});
+
+fn load_model(gguf: &Path) -> anyhow::Result<Arc<LlamaModel>> {
+    ensure!(gguf.is_file(), "there is no model file at {}", gguf.display());
+    let model = LlamaModel::load_from_file(&BACKEND, gguf, &LlamaModelParams::default());
+    Ok(Arc::new(
+        model
+            .with_context(|| format!("llama.cpp cannot read {} as a GGUF model", gguf.display()))?,
+    ))
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Returns once the context exists, or could not be made.
+fn spawn_context(
+    name: &str,
+    model: &Arc<LlamaModel>,
+    params: impl FnOnce() -> LlamaContextParams + Send + 'static,
+    serve: impl FnOnce(&LlamaModel, &mut LlamaContext<'_>) + Send + 'static,
+) -> anyhow::Result<()> {
+    let (model, (report, started)) = (model.clone(), mpsc::channel());
+    std::thread::Builder::new().name(name.into()).spawn(move || {
+        match model.new_context(&BACKEND, params()) {
+            Ok(mut context) => {
+                report.send(Ok(())).ok();
+                serve(&model, &mut context);
+            }
+            Err(error) => drop(report.send(Err(error))),
+        }
+    })?;
+    started.recv()?.context("llama.cpp cannot make a context: there may be too little memory")
+}

@@ -1,0 +1,94 @@
+use eventsource_stream::Eventsource;
+use futures::{Stream, StreamExt, TryFutureExt, TryStreamExt, stream};
+use serde_json::{Value, json};
+
+use super::Endpoint;
+use crate::generator::{Piece, Prompt};
+use crate::{ModelError, failed};
+
+impl Endpoint {
+    pub(crate) fn chat(
+        self,
+        prompt: Prompt,
+    ) -> impl Stream<Item = Result<Piece, ModelError>> + Send + use<> {
+        async move {
+            let mut request = json!({
+                "model": self.model,
+                "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
+                "stream": true,
+            });
+            let mut usual = request.clone();
+            usual["max_tokens"] = prompt.max_tokens.into();
+            usual["temperature"] = 0.into();
+            let response = match self.post("chat/completions", &usual).await {
+                // Reasoning models refuse both fields, and spend much of the budget before they write.
+                Err(ModelError::Failed(cause)) if cause.contains("max_tokens") || cause.contains("temperature") => {
+                    request["max_completion_tokens"] = (prompt.max_tokens * 8).into();
+                    self.post("chat/completions", &request).await?
+                }
+                result => result?,
+            };
+            let events = response.bytes_stream().eventsource().map_ok(|event| event.data);
+            Ok(pieces(events.map_err(|_| ModelError::Unavailable("the stream broke off".into()))))
+        }
+        .try_flatten_stream()
+    }
+}
+
+/// A stream counts as whole only if it gives a reason for its end.
+fn pieces(
+    events: impl Stream<Item = Result<String, ModelError>> + Send + 'static,
+) -> impl Stream<Item = Result<Piece, ModelError>> + Send {
+    let chunks = stream::try_unfold(Some(events.boxed()), async |events| {
+        let Some(mut events) = events else { return Ok(None) };
+        let data = events.try_next().await?.filter(|data| data != "[DONE]");
+        let data = data.ok_or_else(|| {
+            ModelError::Unavailable("the stream ended before the answer did".into())
+        })?;
+        let chunk: Value =
+            serde_json::from_str(&data).map_err(|_| failed("it sent a chunk that is not JSON"))?;
+        if !chunk["error"].is_null() {
+            return Err(failed(&chunk["error"]));
+        }
+        let choice = &chunk["choices"][0];
+        let finish = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty());
+        let text = choice["delta"]["content"].as_str().map(|text| Piece::Text(text.to_owned()));
+        let truncated = finish
+            .filter(|reason| ["length", "content_filter"].contains(reason))
+            .map(|_| Piece::Truncated);
+        let pieces = stream::iter(text.into_iter().chain(truncated).map(Ok));
+        Ok(Some((pieces, finish.is_none().then_some(events))))
+    });
+    chunks.try_flatten()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    async fn read(events: &[&str]) -> Result<Vec<Piece>, ModelError> {
+        let events: Vec<_> = events.iter().map(|data| Ok(data.to_string())).collect();
+        pieces(stream::iter(events)).try_collect().await
+    }
+
+    const HELLO: &str = r#"{"choices":[{"delta":{"content":"Hello"},"finish_reason":null}]}"#;
+
+    #[tokio::test]
+    async fn reads_past_chunks_with_no_choice_and_reports_truncation() {
+        let events = [
+            r#"{"choices":[]}"#,
+            HELLO,
+            r#"{"choices":[{"delta":{},"finish_reason":"length"}]}"#,
+            "[DONE]",
+        ];
+        assert_eq!(read(&events).await.unwrap(), [Piece::Text("Hello".into()), Piece::Truncated]);
+    }
+
+    #[tokio::test]
+    async fn an_error_or_an_early_end_is_a_failure() {
+        assert!(read(&[HELLO]).await.is_err());
+        assert!(read(&[HELLO, "[DONE]"]).await.is_err());
+        let error = read(&[HELLO, r#"{"error":{"message":"overloaded"}}"#]).await.unwrap_err();
+        assert!(error.to_string().contains("overloaded"));
+    }
+}

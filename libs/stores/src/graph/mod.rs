@@ -1,0 +1,152 @@
+//! One FalkorDB graph for each farm:
+//! `(Entity)<-[MENTIONS]-(Chunk)-[BELONGS_TO]->(Section)-[BELONGS_TO]->(Document)`.
+//! Values travel as parameters only.
+
+mod read;
+mod write;
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use falkordb::{
+    FalkorAsyncClient, FalkorClientBuilder, FalkorConnectionInfo, FalkorDBError, FalkorValue,
+};
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use serde_json::Value;
+use smartfarm_schemas::ids::FarmId;
+
+use crate::StoreError;
+
+const FALKORDB: &str = "FalkorDB";
+const REPLY_TIMEOUT: Duration = Duration::from_secs(60);
+
+pub struct Graph {
+    address: FalkorConnectionInfo,
+    /// Made at the first call, and again after a failure, so that a worker can start while the server is away.
+    connection: Mutex<Option<Arc<Connection>>>,
+}
+
+struct Connection {
+    client: FalkorAsyncClient,
+    indexed: tokio::sync::Mutex<HashSet<FarmId>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Access {
+    Read,
+    Write,
+}
+
+type Rows = Vec<Vec<FalkorValue>>;
+
+impl Graph {
+    /// `url` is `redis://`, `falkor://` or `redis+unix://`.
+    pub fn new(url: &str) -> anyhow::Result<Self> {
+        let address = url
+            .try_into()
+            .map_err(|_| anyhow::anyhow!("the FalkorDB address is not a redis:// URL"))?;
+        Ok(Self { address, connection: Mutex::default() })
+    }
+
+    /// Succeeds once the server has loaded its data and takes queries.
+    pub async fn ping(&self) -> Result<(), StoreError> {
+        self.connected(async |connection| connection.client.list_graphs().await.map(drop))
+            .boxed()
+            .await
+    }
+
+    // Boxed, so that no other crate has to raise its recursion limit.
+    fn run<'a>(
+        &'a self,
+        farm: &'a FarmId,
+        access: Access,
+        cypher: &'a str,
+        parameters: Value,
+    ) -> BoxFuture<'a, Result<Rows, StoreError>> {
+        Box::pin(self.connected(async move |connection| {
+            let mut graph = connection.client.select_graph(format!("smartfarm-{farm}"));
+            if access == Access::Write {
+                let mut indexed = connection.indexed.lock().await;
+                if !indexed.contains(farm) {
+                    write::create_indexes(&mut graph).await?;
+                    indexed.insert(farm.clone());
+                }
+            }
+            let mut query =
+                if access == Access::Write { graph.query(cypher) } else { graph.ro_query(cypher) };
+            for (name, value) in parameters.as_object().into_iter().flatten() {
+                query = query.try_with_param(name, falkor_value(value))?;
+            }
+            match query.execute().await {
+                // Nothing was ever written to this farm.
+                Err(FalkorDBError::RedisError(message)) if message.contains("empty key") => {
+                    Ok(Vec::new())
+                }
+                result => Ok(result?.data.into_values_lossy().collect()),
+            }
+        }))
+    }
+
+    async fn connected<T>(
+        &self,
+        work: impl AsyncFnOnce(&Connection) -> Result<T, FalkorDBError>,
+    ) -> Result<T, StoreError> {
+        let slot = || self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        let attempt = async {
+            let existing = slot().clone();
+            let connection = match existing {
+                Some(connection) => connection,
+                None => {
+                    let client = FalkorClientBuilder::new_async()
+                        .with_connection_info(self.address.clone())
+                        .build()
+                        .await?;
+                    let connection = Arc::new(Connection { client, indexed: Default::default() });
+                    *slot() = Some(connection.clone());
+                    connection
+                }
+            };
+            work(&connection).await
+        };
+        let cause = match tokio::time::timeout(REPLY_TIMEOUT, attempt).await {
+            Ok(Ok(value)) => return Ok(value),
+            Ok(Err(error)) if is_refusal(&error) => {
+                return Err(StoreError::Refused(FALKORDB, error.to_string()));
+            }
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => "it did not answer in time".to_owned(),
+        };
+        *slot() = None;
+        Err(StoreError::Unavailable(FALKORDB, cause))
+    }
+}
+
+/// The client gives the server's errors as text. What is not plainly about the query counts as an
+/// outage, which is waited out and loses nothing.
+fn is_refusal(error: &FalkorDBError) -> bool {
+    match error {
+        FalkorDBError::ParamEncoding { .. } => true,
+        FalkorDBError::RedisError(message) => {
+            ["errMsg", "mismatch", "not defined"].iter().any(|sign| message.contains(sign))
+        }
+        _ => false,
+    }
+}
+
+fn falkor_value(value: &Value) -> FalkorValue {
+    match value {
+        Value::Null => FalkorValue::None,
+        Value::Bool(flag) => FalkorValue::Bool(*flag),
+        Value::Number(number) => number.as_i64().map_or_else(
+            || FalkorValue::F64(number.as_f64().unwrap_or_default()),
+            FalkorValue::I64,
+        ),
+        Value::String(text) => FalkorValue::String(text.clone()),
+        Value::Array(items) => FalkorValue::Array(items.iter().map(falkor_value).collect()),
+        Value::Object(fields) => FalkorValue::Map(
+            fields.iter().map(|(key, value)| (key.clone(), falkor_value(value))).collect(),
+        ),
+    }
+}

@@ -1,0 +1,119 @@
+//! Qdrant in this process: a folder with one shard for each farm.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Context;
+use async_trait::async_trait;
+use smartfarm_schemas::ids::{FarmId, PassageId, Revision};
+use smartfarm_schemas::log::EmbedderId;
+
+use super::shard::Shard;
+use super::{Point, QDRANT, Query, StoredPassage, VectorStore, collection_name};
+use crate::{Scope, Scored, StoreError};
+
+#[derive(Clone)]
+pub struct EmbeddedQdrant(Arc<Shards>);
+
+struct Shards {
+    folder: PathBuf,
+    embedder: EmbedderId,
+    by_name: Mutex<HashMap<String, Arc<Shard>>>,
+}
+
+impl EmbeddedQdrant {
+    /// Loads every shard now, so that damage shows at the start and not at a question. This blocks.
+    pub fn open(folder: &Path, embedder: EmbedderId) -> anyhow::Result<Self> {
+        fs::create_dir_all(folder)?;
+        let mut by_name = HashMap::new();
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name.ends_with(&embedder.fingerprint) {
+                let shard = Shard::load(&entry.path())
+                    .with_context(|| format!("cannot load the shard {name}"))?;
+                by_name.insert(name, Arc::new(shard));
+            }
+        }
+        Ok(Self(Arc::new(Shards {
+            folder: folder.to_owned(),
+            embedder,
+            by_name: Mutex::new(by_name),
+        })))
+    }
+
+    async fn with_shard<T: Default + Send + 'static>(
+        &self,
+        farm: &FarmId,
+        create: bool,
+        work: impl FnOnce(&Shard) -> anyhow::Result<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let (shards, farm) = (self.0.clone(), farm.clone());
+        let blocking = move || {
+            shards.get(&farm, create)?.map_or_else(|| Ok(T::default()), |shard| work(&shard))
+        };
+        // The library panics where it cannot flush, as on a full disk.
+        let result =
+            tokio::task::spawn_blocking(blocking).await.unwrap_or_else(|panic| Err(panic.into()));
+        result.map_err(|error| match error.downcast::<StoreError>() {
+            Ok(refusal) => refusal,
+            Err(error) => StoreError::Unavailable(QDRANT, format!("{error:#}")),
+        })
+    }
+}
+
+impl Shards {
+    fn get(&self, farm: &FarmId, create: bool) -> anyhow::Result<Option<Arc<Shard>>> {
+        let name = collection_name(farm, &self.embedder);
+        let mut by_name = self.by_name.lock().unwrap_or_else(PoisonError::into_inner);
+        if create && !by_name.contains_key(&name) {
+            by_name.insert(
+                name.clone(),
+                Arc::new(Shard::create(&self.folder.join(&name), self.embedder.dimensions)?),
+            );
+        }
+        Ok(by_name.get(&name).cloned())
+    }
+}
+
+#[async_trait]
+impl VectorStore for EmbeddedQdrant {
+    async fn write(&self, farm: &FarmId, points: Vec<Point>) -> Result<(), StoreError> {
+        self.with_shard(farm, true, move |shard| shard.write(points)).await
+    }
+
+    async fn erase(&self, revision: &Revision) -> Result<(), StoreError> {
+        let key = revision.key();
+        self.with_shard(&revision.farm, false, move |shard| shard.erase(key)).await
+    }
+
+    async fn search(
+        &self,
+        farm: &FarmId,
+        queries: Vec<Query>,
+        scope: &Scope,
+        limit: usize,
+    ) -> Result<Vec<Vec<Scored>>, StoreError> {
+        let (count, scope) = (queries.len(), scope.clone());
+        let search = move |shard: &Shard| {
+            queries.into_iter().map(|query| shard.search(query, &scope, limit)).collect()
+        };
+        let mut rankings: Vec<Vec<Scored>> = self.with_shard(farm, false, search).await?;
+        rankings.resize(count, Vec::new());
+        Ok(rankings)
+    }
+
+    async fn fetch(
+        &self,
+        farm: &FarmId,
+        ids: Vec<PassageId>,
+    ) -> Result<Vec<StoredPassage>, StoreError> {
+        self.with_shard(farm, false, move |shard| shard.fetch(ids)).await
+    }
+
+    async fn count(&self, farm: &FarmId) -> Result<u64, StoreError> {
+        self.with_shard(farm, false, Shard::count).await
+    }
+}

@@ -1,0 +1,129 @@
+//! One collection for each farm and embedder, with the vectors `dense_text` and `sparse`.
+
+mod embedded;
+mod server;
+mod shard;
+
+use std::collections::{BTreeMap, HashMap};
+
+use async_trait::async_trait;
+pub use embedded::EmbeddedQdrant;
+use serde_json::{Value, json};
+pub use server::QdrantServer;
+use smartfarm_schemas::api::Source;
+use smartfarm_schemas::ids::{FarmId, PassageId, Revision};
+use smartfarm_schemas::log::EmbedderId;
+
+use crate::{Scope, Scored, StoreError};
+
+const QDRANT: &str = "Qdrant";
+const DENSE: &str = "dense_text";
+const SPARSE: &str = "sparse";
+// The payload fields that filters use.
+const REVISION: &str = "revision";
+const DOCUMENT: &str = "document_id";
+const KIND: &str = "kind";
+
+pub type SparseVector = BTreeMap<u32, f32>;
+
+#[derive(Clone, Debug)]
+pub struct Point {
+    pub revision: Revision,
+    pub source: Source,
+    pub sparse: SparseVector,
+    /// A point without one never replaces a point that exists, so the two may come in any order.
+    pub dense: Option<Vec<f32>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Query {
+    /// Scored by cosine.
+    Dense(Vec<f32>),
+    /// Scored by BM25.
+    Sparse(SparseVector),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct StoredPassage {
+    pub id: PassageId,
+    pub source: Source,
+    pub sparse: SparseVector,
+    pub dense: Option<Vec<f32>>,
+}
+
+/// A write is on the disk when it returns. A farm that was never written to reads as empty.
+#[async_trait]
+pub trait VectorStore: Send + Sync {
+    async fn write(&self, farm: &FarmId, points: Vec<Point>) -> Result<(), StoreError>;
+
+    async fn erase(&self, revision: &Revision) -> Result<(), StoreError>;
+
+    /// One ranking, best first, for each query.
+    async fn search(
+        &self,
+        farm: &FarmId,
+        queries: Vec<Query>,
+        scope: &Scope,
+        limit: usize,
+    ) -> Result<Vec<Vec<Scored>>, StoreError>;
+
+    /// Those of the passages that exist, in any order.
+    async fn fetch(
+        &self,
+        farm: &FarmId,
+        ids: Vec<PassageId>,
+    ) -> Result<Vec<StoredPassage>, StoreError>;
+
+    async fn count(&self, farm: &FarmId) -> Result<u64, StoreError>;
+
+    /// The IDF that the store gives each term, leaving out those that no passage holds.
+    async fn idf(&self, farm: &FarmId, terms: Vec<u32>) -> Result<HashMap<u32, f32>, StoreError> {
+        // Qdrant does not tell an IDF, but a one-term search scores a passage as its weight times that.
+        let queries = terms.iter().map(|term| Query::Sparse([(*term, 1.0)].into())).collect();
+        let rankings = self.search(farm, queries, &Scope::default(), 1).await?;
+        let best: Vec<_> = terms
+            .into_iter()
+            .zip(rankings)
+            .filter_map(|(term, hits)| Some((term, *hits.first()?)))
+            .collect();
+        let passages = self.fetch(farm, best.iter().map(|(_, hit)| hit.id).collect()).await?;
+        let weight =
+            |term, id| passages.iter().find(|passage| passage.id == id)?.sparse.get(&term).copied();
+        Ok(best
+            .into_iter()
+            .filter_map(|(term, hit)| Some((term, hit.score / weight(term, hit.id)?)))
+            .collect())
+    }
+}
+
+/// The fingerprint in the name keeps the vectors of two embedders from ever sharing a collection.
+fn collection_name(farm: &FarmId, embedder: &EmbedderId) -> String {
+    format!("smartfarm-{farm}-{}", embedder.fingerprint)
+}
+
+impl Point {
+    fn id(&self) -> PassageId {
+        self.revision.passage_id(self.source.passage)
+    }
+
+    fn payload(&self) -> Value {
+        let mut payload = json!(self.source);
+        payload[REVISION] = self.revision.key().into();
+        payload[DOCUMENT] = self.revision.document.as_str().into();
+        payload
+    }
+}
+
+impl StoredPassage {
+    fn new(
+        id: PassageId,
+        payload: Value,
+        sparse: SparseVector,
+        dense: Option<Vec<f32>>,
+    ) -> Result<Self, StoreError> {
+        let source = serde_json::from_value(payload).map_err(|error| {
+            StoreError::Refused(QDRANT, format!("point {id} is damaged: {error}"))
+        })?;
+        Ok(Self { id, source, sparse, dense })
+    }
+}

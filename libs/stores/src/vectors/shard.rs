@@ -1,0 +1,213 @@
+//! One `qdrant-edge` shard, used within the limits of version 0.7.2. Every call blocks.
+
+use std::fs;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::anyhow;
+use qdrant_edge::{
+    ConditionalInsertOperation, CountRequest, CreateIndex, Distance, EdgeConfigBuilder, EdgeShard,
+    EdgeSparseVectorParamsBuilder, EdgeVectorParamsBuilder, FieldIndexOperations, Filter, Modifier,
+    NamedQuery, PayloadSchemaType, PointId, PointInsertOperations, PointOperations, PointStruct,
+    PointStructPersisted, QueryEnum, Record, SearchRequest, UpdateMode, UpdateOperation, Vector,
+    VectorInternal, VectorStructInternal, Vectors, WalOptions, WithPayloadInterface, WithVector,
+};
+use serde_json::{Value, json};
+use smartfarm_schemas::ids::PassageId;
+
+use super::{
+    DENSE, DOCUMENT, KIND, Point, QDRANT, Query, REVISION, SPARSE, SparseVector, StoredPassage,
+};
+use crate::{Scope, Scored, StoreError};
+
+const WAL_SEGMENT_BYTES: usize = 4 << 20;
+
+pub struct Shard {
+    shard: EdgeShard,
+    /// `flush` panics if it meets another writer.
+    writer: Mutex<()>,
+}
+
+impl Shard {
+    /// Builds the shard beside its place and moves it there, so that a crash leaves no half of one.
+    pub fn create(folder: &Path, dimensions: usize) -> anyhow::Result<Self> {
+        let unfinished = folder.with_extension("new");
+        fs::remove_dir_all(&unfinished).ok();
+        fs::create_dir_all(&unfinished)?;
+        let config = EdgeConfigBuilder::new()
+            .vector(DENSE, EdgeVectorParamsBuilder::new(dimensions, Distance::Cosine).build())
+            .sparse_vector(
+                SPARSE,
+                EdgeSparseVectorParamsBuilder::new().modifier(Modifier::Idf).build(),
+            )
+            .on_disk_payload(true)
+            .wal_options(WalOptions { segment_capacity: WAL_SEGMENT_BYTES, ..Default::default() })
+            .build();
+        let shard = EdgeShard::new(&unfinished, config)?;
+        for field in [REVISION, DOCUMENT, KIND] {
+            let field_name = field.parse().map_err(|_| anyhow!("{field} is not a payload path"))?;
+            let index =
+                CreateIndex { field_name, field_schema: Some(PayloadSchemaType::Keyword.into()) };
+            shard.update(UpdateOperation::FieldIndexOperation(
+                FieldIndexOperations::CreateIndex(index),
+            ))?;
+        }
+        drop(shard);
+        fs::rename(&unfinished, folder)?;
+        Self::load(folder)
+    }
+
+    pub fn load(folder: &Path) -> anyhow::Result<Self> {
+        drop_old_wal_segments(&folder.join("wal"))?;
+        let shard = std::panic::catch_unwind(|| EdgeShard::load(folder, None))
+            .map_err(|_| anyhow!("it is damaged"))??;
+        Ok(Self { shard, writer: Mutex::new(()) })
+    }
+
+    pub fn write(&self, points: Vec<Point>) -> anyhow::Result<()> {
+        let (whole, keywords_only): (Vec<_>, Vec<_>) =
+            points.into_iter().partition(|point| point.dense.is_some());
+        let mut operations = Vec::new();
+        if !whole.is_empty() {
+            operations.push(PointOperations::UpsertPoints(persisted(whole)?));
+        }
+        if !keywords_only.is_empty() {
+            operations.push(PointOperations::UpsertPointsConditional(ConditionalInsertOperation {
+                points_op: persisted(keywords_only)?,
+                condition: Filter::default(),
+                update_mode: Some(UpdateMode::InsertOnly),
+            }));
+        }
+        self.apply(operations)
+    }
+
+    pub fn erase(&self, revision_key: String) -> anyhow::Result<()> {
+        let filter = serde_json::from_value(
+            json!({"must": [{"key": REVISION, "match": {"value": revision_key}}]}),
+        )?;
+        self.apply(vec![PointOperations::DeletePointsByFilter(filter)])
+    }
+
+    fn apply(&self, operations: Vec<PointOperations>) -> anyhow::Result<()> {
+        let _only_writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
+        for operation in operations {
+            self.shard.update(UpdateOperation::PointOperation(operation))?;
+        }
+        // Loading does not replay the write-ahead log, so only what is flushed survives a crash.
+        self.shard.flush();
+        Ok(())
+    }
+
+    pub fn search(&self, query: Query, scope: &Scope, limit: usize) -> anyhow::Result<Vec<Scored>> {
+        let (vector, name) = match query {
+            Query::Dense(values) => (Vector::new_dense(values), DENSE),
+            Query::Sparse(weights) => (sparse_vector(&weights)?, SPARSE),
+        };
+        let hits = self.shard.search(SearchRequest {
+            query: QueryEnum::Nearest(NamedQuery {
+                query: vector.into(),
+                using: Some(name.into()),
+            }),
+            filter: filter(scope)?,
+            params: None,
+            limit,
+            offset: 0,
+            with_payload: None,
+            with_vector: None,
+            score_threshold: None,
+        })?;
+        Ok(hits
+            .into_iter()
+            .filter_map(|hit| Some(Scored { id: number(hit.id)?, score: hit.score }))
+            .collect())
+    }
+
+    pub fn fetch(&self, mut ids: Vec<PassageId>) -> anyhow::Result<Vec<StoredPassage>> {
+        ids.sort_unstable();
+        ids.dedup();
+        let ids: Vec<PointId> = ids.into_iter().map(PointId::NumId).collect();
+        let records = self.shard.retrieve(
+            &ids,
+            Some(WithPayloadInterface::Bool(true)),
+            Some(WithVector::Bool(true)),
+        )?;
+        Ok(records.into_iter().map(stored_passage).collect::<Result<_, _>>()?)
+    }
+
+    pub fn count(&self) -> anyhow::Result<u64> {
+        Ok(self.shard.count(CountRequest { filter: None, exact: true })? as u64)
+    }
+}
+
+/// The library never trims its write-ahead log and never reads it back. It needs the newest closed
+/// segment only, from which it numbers the next operation.
+fn drop_old_wal_segments(wal: &Path) -> std::io::Result<()> {
+    let mut closed = Vec::new();
+    for entry in fs::read_dir(wal)? {
+        let entry = entry?;
+        let first_operation = entry
+            .file_name()
+            .to_str()
+            .and_then(|name| name.strip_prefix("closed-")?.parse::<u64>().ok());
+        closed.extend(first_operation.map(|first_operation| (first_operation, entry.path())));
+    }
+    closed.sort();
+    closed.pop();
+    closed.into_iter().try_for_each(|(_, path)| fs::remove_file(path))
+}
+
+fn sparse_vector(weights: &SparseVector) -> Result<Vector, StoreError> {
+    let (terms, values): (Vec<u32>, Vec<f32>) = weights.iter().unzip();
+    Vector::new_sparse(terms, values)
+        .map_err(|error| StoreError::Refused(QDRANT, error.to_string()))
+}
+
+fn persisted(points: Vec<Point>) -> Result<PointInsertOperations, StoreError> {
+    let mut persisted: Vec<PointStructPersisted> = Vec::new();
+    for point in points {
+        let (id, payload) = (point.id(), point.payload());
+        let dense = point.dense.map(|values| (DENSE, Vector::new_dense(values)));
+        let vectors =
+            Vectors::new_named(dense.into_iter().chain([(SPARSE, sparse_vector(&point.sparse)?)]));
+        persisted.push(PointStruct::new(PointId::NumId(id), vectors, payload).into());
+    }
+    Ok(PointInsertOperations::PointsList(persisted))
+}
+
+fn filter(scope: &Scope) -> serde_json::Result<Option<Filter>> {
+    if *scope == Scope::default() {
+        return Ok(None);
+    }
+    let any_of = |key: &str, values: &[String]| {
+        (!values.is_empty()).then(|| json!({"key": key, "match": {"any": values}}))
+    };
+    let must: Vec<Value> = any_of(DOCUMENT, &scope.document_keys())
+        .into_iter()
+        .chain(any_of(KIND, &scope.kind_keys()))
+        .collect();
+    let must_not: Vec<Value> = any_of(REVISION, &scope.hidden_revisions).into_iter().collect();
+    serde_json::from_value(json!({"must": must, "must_not": must_not})).map(Some)
+}
+
+fn number(id: PointId) -> Option<PassageId> {
+    match id {
+        PointId::NumId(number) => Some(number),
+        PointId::Uuid(_) => None,
+    }
+}
+
+fn stored_passage(record: Record) -> Result<StoredPassage, StoreError> {
+    let (mut sparse, mut dense) = (SparseVector::new(), None);
+    if let Some(VectorStructInternal::Named(vectors)) = record.vector {
+        for vector in vectors.into_values() {
+            match vector {
+                VectorInternal::Dense(values) => dense = Some(values),
+                VectorInternal::Sparse(vector) => {
+                    sparse = vector.indices.into_iter().zip(vector.values).collect()
+                }
+                VectorInternal::MultiDense(_) => {}
+            }
+        }
+    }
+    StoredPassage::new(number(record.id).unwrap_or_default(), json!(record.payload), sparse, dense)
+}
