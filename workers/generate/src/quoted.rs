@@ -1,0 +1,127 @@
+//! An answer made of the sources' own sentences.
+
+use smartfarm_language::{Language, sentences};
+use smartfarm_schemas::api::{AskReply, Kind, Mode};
+use smartfarm_schemas::question::{Evidence, EvidencePassage, ScoredSentence};
+
+use crate::citations::CitedAnswer;
+
+/// Below this, a passage is more likely to be about something else. `docs/retrieval.md` has the method.
+const LEAST_SUPPORT: f32 = 0.5;
+const MOST_QUOTES: usize = 3;
+/// A further quote must score nearly as well as the best.
+const QUOTE_MARGIN: f32 = 0.15;
+
+/// A sentence that opens like this leans on the one before it.
+const LEANING_OPENINGS: [&str; 14] = [
+    "It ",
+    "Its ",
+    "They ",
+    "This ",
+    "These ",
+    "Such ",
+    "However",
+    "이는 ",
+    "이것",
+    "이때",
+    "이러한 ",
+    "그러나 ",
+    "따라서 ",
+    "그러므로 ",
+];
+
+pub fn supported(evidence: &Evidence) -> impl Iterator<Item = &EvidencePassage> {
+    evidence.passages.iter().filter(|passage| passage.support >= LEAST_SUPPORT)
+}
+
+pub fn answer(evidence: &Evidence) -> AskReply {
+    let mut ranked: Vec<(&EvidencePassage, &ScoredSentence)> = supported(evidence)
+        .flat_map(|passage| passage.sentences.iter().map(move |sentence| (passage, sentence)))
+        .collect();
+    ranked.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
+    let enough = ranked.first().map_or(0.0, |(_, best)| best.score - QUOTE_MARGIN);
+
+    let (mut answer, mut said) = (CitedAnswer::default(), Vec::<String>::new());
+    for (passage, sentence) in
+        ranked.into_iter().take_while(|(_, sentence)| sentence.score >= enough)
+    {
+        let core = &passage.source.text[sentence.span.clone()];
+        if said.len() < MOST_QUOTES && !said.iter().any(|quote| quote.contains(core)) {
+            let quote = readable_alone(passage, sentence);
+            answer.push("\n", &quote, &[&passage.source]);
+            said.push(quote);
+        }
+    }
+    let reply = answer
+        .into_reply(Mode::Quoted)
+        .unwrap_or_else(|| AskReply::unanswered(decline(&evidence.request.question).into()));
+    AskReply { degraded: evidence.degraded.clone(), ..reply }
+}
+
+fn readable_alone(passage: &EvidencePassage, sentence: &ScoredSentence) -> String {
+    let (text, mut span) = (passage.source.text.as_str(), sentence.span.clone());
+    if passage.source.kind == Kind::Table && span.start > 0 {
+        return format!("{}\n{}", text.lines().next().unwrap_or_default(), &text[span]);
+    }
+    let quote = &text[span.clone()];
+    if LEANING_OPENINGS.iter().any(|opening| quote.starts_with(opening)) {
+        span.start =
+            sentences(&text[..span.start]).last().map_or(span.start, |previous| previous.start);
+    }
+    // It announces a list or puts a question, and what follows is the answer.
+    if quote.ends_with([':', '?']) {
+        span.end = text.len();
+    }
+    text[span].to_owned()
+}
+
+fn decline(question: &str) -> &'static str {
+    match Language::of(question) {
+        Language::Korean => "이 농장의 문서에서는 답을 찾지 못했습니다.",
+        Language::English => "I could not find the answer in this farm's documents.",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::{evidence, passage};
+
+    #[test]
+    fn quotes_the_best_sentences_and_cites_only_what_it_quotes() {
+        let reply = answer(&evidence(
+            "When?",
+            vec![
+                passage("Prune weekly. Water at dawn[7].", 0.9, &[1.0, 1.95]),
+                passage("Feed daily.", 0.9, &[0.5]),
+                passage("Mould likes damp. It spreads at night.", 0.8, &[0.1, 2.0]),
+            ],
+        ));
+        assert_eq!(
+            reply.answer,
+            "Mould likes damp. It spreads at night. [1]\nWater at dawn (7). [2]"
+        );
+        assert_eq!(
+            reply.sources.iter().map(|source| &source.text[..5]).collect::<Vec<_>>(),
+            ["Mould", "Prune"]
+        );
+    }
+
+    #[test]
+    fn a_row_comes_with_its_header() {
+        let mut table = passage("Crop | pH\nTomato | 5.8\nLettuce | 6.0", 0.9, &[0.0, 0.0, 1.0]);
+        table.source.kind = Kind::Table;
+        assert_eq!(
+            answer(&evidence("Lettuce pH?", vec![table])).answer,
+            "Crop | pH\nLettuce | 6.0 [1]"
+        );
+    }
+
+    #[test]
+    fn declines_in_the_askers_language_when_the_evidence_is_weak() {
+        let reply =
+            answer(&evidence("김치는 어떻게 담그나요?", vec![passage("Feed daily.", 0.2, &[3.0])]));
+        assert!(!reply.answered && reply.sources.is_empty());
+        assert_eq!(Language::of(&reply.answer), Language::Korean);
+    }
+}

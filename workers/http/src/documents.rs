@@ -1,0 +1,123 @@
+use std::io;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::header::CONTENT_LENGTH;
+use axum::http::{HeaderMap, StatusCode};
+use futures::StreamExt;
+use serde::Deserialize;
+use smartfarm_jetstream::{Bus, Upload};
+use smartfarm_schemas::api::{Accepted, DocumentPage, DocumentState, DocumentStatus};
+use smartfarm_schemas::ids::{DocumentName, FarmId};
+use smartfarm_schemas::limits::oversized;
+use smartfarm_schemas::log::Lane;
+use tokio::fs::File;
+use tokio::io::AsyncWriteExt;
+
+use crate::extract::{Path, Query, Trace};
+use crate::problem::ApiError;
+use crate::status::page_size;
+
+type DocumentPath = Path<(FarmId, DocumentName)>;
+
+#[derive(Deserialize)]
+pub struct SubmitOptions {
+    #[serde(default)]
+    lane: Lane,
+}
+
+pub async fn submit(
+    State(bus): State<Bus>,
+    Path((farm, name)): DocumentPath,
+    Query(options): Query<SubmitOptions>,
+    Trace(trace): Trace,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<(StatusCode, Json<Accepted>), ApiError> {
+    if let Some(announced) =
+        headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok())
+    {
+        check_size(announced)?;
+    }
+    let upload = Upload { farm, name, lane: options.lane, bytes: spool(body).await? };
+    Ok((StatusCode::ACCEPTED, Json(bus.submit(upload, &trace).await?)))
+}
+
+/// Holds the body in a file with no name, so that a large upload needs no memory and a broken one leaves nothing.
+async fn spool(body: Body) -> Result<File, ApiError> {
+    let no_room = |error: io::Error| {
+        ApiError::new(StatusCode::INSUFFICIENT_STORAGE, format!("cannot hold the upload: {error}"))
+    };
+    let (mut file, mut size) = (File::from_std(tempfile::tempfile().map_err(no_room)?), 0);
+    let mut chunks = body.into_data_stream();
+    while let Some(chunk) = chunks.next().await {
+        let chunk = chunk
+            .map_err(|error| ApiError::bad_request(format!("the upload broke off: {error}")))?;
+        size += chunk.len() as u64;
+        check_size(size)?;
+        file.write_all(&chunk).await.map_err(no_room)?;
+    }
+    file.flush().await.map_err(no_room)?;
+    Ok(file)
+}
+
+fn check_size(size: u64) -> Result<(), ApiError> {
+    oversized(size).map_or(Ok(()), |cause| Err(ApiError::new(StatusCode::PAYLOAD_TOO_LARGE, cause)))
+}
+
+pub async fn status(
+    State(bus): State<Bus>,
+    Path((farm, name)): DocumentPath,
+) -> Result<Json<DocumentStatus>, ApiError> {
+    let status = bus.catalog().get(&farm, &name.id()).await?.status();
+    status.map(Json).ok_or_else(|| {
+        ApiError::new(
+            StatusCode::NOT_FOUND,
+            format!("the farm {farm} has no document named {:?}", name.as_str()),
+        )
+    })
+}
+
+/// A name that is not there is accepted too: its submission may still be in the inbox.
+pub async fn delete(
+    State(bus): State<Bus>,
+    Path((farm, name)): DocumentPath,
+    Trace(trace): Trace,
+) -> Result<(StatusCode, Json<Accepted>), ApiError> {
+    Ok((StatusCode::ACCEPTED, Json(bus.delete(farm, name, &trace).await?)))
+}
+
+#[derive(Deserialize)]
+pub struct ListOptions {
+    after: Option<DocumentName>,
+    limit: Option<usize>,
+    state: Option<DocumentState>,
+}
+
+pub async fn list(
+    State(bus): State<Bus>,
+    Path(farm): Path<FarmId>,
+    Query(options): Query<ListOptions>,
+) -> Result<Json<DocumentPage>, ApiError> {
+    let limit = page_size(options.limit)?;
+    let is_wanted = |status: &DocumentStatus| {
+        Some(&status.name) > options.after.as_ref()
+            && options.state.is_none_or(|state| state == status.state)
+    };
+    let mut documents: Vec<DocumentStatus> = bus
+        .catalog()
+        .view(&farm, |records| {
+            records
+                .documents
+                .values()
+                .filter_map(|record| record.status())
+                .filter(is_wanted)
+                .collect()
+        })
+        .await?;
+    documents.sort_by(|a, b| a.name.cmp(&b.name));
+    let next = (documents.len() > limit).then(|| documents[limit - 1].name.clone());
+    documents.truncate(limit);
+    Ok(Json(DocumentPage { documents, next }))
+}

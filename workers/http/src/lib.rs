@@ -1,0 +1,48 @@
+//! The `http` door. It holds no state: every route publishes to the bus or reads from it.
+
+mod documents;
+mod extract;
+mod guard;
+mod health;
+mod problem;
+mod questions;
+mod status;
+
+use axum::http::StatusCode;
+use axum::routing::{get, post, put};
+use axum::{Router, middleware};
+pub use health::Readiness;
+use problem::ApiError;
+use smartfarm_jetstream::Bus;
+
+/// Every route. `readiness` says what, apart from the bus, keeps this process from serving.
+pub fn api(bus: Bus, readiness: Readiness) -> Router {
+    let farm = Router::new()
+        .route("/documents", get(documents::list))
+        .route(
+            "/documents/{*name}",
+            put(documents::submit).get(documents::status).delete(documents::delete),
+        )
+        .route("/search", post(questions::search))
+        .route("/ask", post(questions::ask))
+        .route("/status", get(status::farm))
+        .route("/dead-letters", get(status::dead_letters));
+    let routes = Router::new()
+        .route("/", get(async || include_str!("welcome.txt")))
+        .nest("/v1/farms/{farm}", farm);
+    guarded(routes.with_state(bus.clone()).merge(health::routes(bus, readiness)))
+}
+
+/// Health and metrics alone, for a process that runs stages only.
+pub fn monitoring(bus: Bus, readiness: Readiness) -> Router {
+    guarded(health::routes(bus, readiness))
+}
+
+fn guarded(routes: Router) -> Router {
+    routes
+        .fallback(async || ApiError::new(StatusCode::NOT_FOUND, "there is no such route"))
+        .method_not_allowed_fallback(async || {
+            ApiError::new(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method")
+        })
+        .layer(middleware::from_fn(guard::local_callers_only))
+}

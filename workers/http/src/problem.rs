@@ -1,0 +1,56 @@
+use axum::Json;
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use smartfarm_jetstream::BusError;
+use smartfarm_schemas::api::Problem;
+use smartfarm_schemas::wire::Malformed;
+
+/// Is sent as an RFC 9457 problem document.
+pub struct ApiError {
+    status: StatusCode,
+    detail: String,
+}
+
+impl ApiError {
+    pub fn new(status: StatusCode, detail: impl Into<String>) -> Self {
+        Self { status, detail: detail.into() }
+    }
+
+    pub fn bad_request(detail: impl Into<String>) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, detail)
+    }
+
+    pub fn into_problem(self) -> Problem {
+        let title = self.status.canonical_reason().unwrap_or_default().to_owned();
+        Problem {
+            kind: "about:blank".into(),
+            title,
+            status: self.status.as_u16(),
+            detail: self.detail,
+        }
+    }
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        (self.status, [(CONTENT_TYPE, "application/problem+json")], Json(self.into_problem()))
+            .into_response()
+    }
+}
+
+impl From<Malformed> for ApiError {
+    fn from(error: Malformed) -> Self {
+        Self::bad_request(error.0)
+    }
+}
+
+impl From<BusError> for ApiError {
+    fn from(error: BusError) -> Self {
+        let status = match error {
+            BusError::Unavailable(_) => StatusCode::SERVICE_UNAVAILABLE,
+            BusError::Invalid(_) => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        Self::new(status, error.to_string())
+    }
+}

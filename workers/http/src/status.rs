@@ -1,0 +1,67 @@
+use axum::Json;
+use axum::extract::State;
+use serde::Deserialize;
+use smartfarm_jetstream::{Bus, FarmRecords};
+use smartfarm_schemas::StageName;
+use smartfarm_schemas::api::{
+    DeadLetterPage, DocumentCounts, DocumentState, FarmStatus, StageStatus,
+};
+use smartfarm_schemas::ids::FarmId;
+
+use crate::extract::{Path, Query};
+use crate::problem::ApiError;
+
+const LONGEST_PAGE: usize = 1000;
+
+pub fn page_size(asked: Option<usize>) -> Result<usize, ApiError> {
+    let size = Some(asked.unwrap_or(100)).filter(|size| (1..=LONGEST_PAGE).contains(size));
+    size.ok_or_else(|| ApiError::bad_request(format!("limit must be from 1 to {LONGEST_PAGE}")))
+}
+
+pub async fn farm(
+    State(bus): State<Bus>,
+    Path(farm): Path<FarmId>,
+) -> Result<Json<FarmStatus>, ApiError> {
+    let (documents, passages) = bus.catalog().view(&farm, count).await?;
+    let mut stages = Vec::new();
+    for stage in StageName::ALL {
+        stages.push(StageStatus { stage, backlog: bus.backlog(stage).await? });
+    }
+    let (dead_letters, embedder) = (
+        bus.count_dead_letters(&farm).await?,
+        bus.embedder().await?.map(|embedder| embedder.model),
+    );
+    Ok(Json(FarmStatus { farm, documents, passages, dead_letters, embedder, stages }))
+}
+
+fn count(records: &FarmRecords) -> (DocumentCounts, u64) {
+    let (mut counts, mut passages) = (DocumentCounts::default(), 0);
+    for latest in records.documents.values().filter_map(|record| record.latest.as_ref()) {
+        match latest.state() {
+            DocumentState::Queued => counts.queued += 1,
+            DocumentState::Processing => counts.processing += 1,
+            DocumentState::Failed => counts.failed += 1,
+            DocumentState::Searchable => {
+                counts.searchable += 1;
+                passages +=
+                    latest.manifest.as_ref().map_or(0, |manifest| u64::from(manifest.passages));
+            }
+        }
+    }
+    (counts, passages)
+}
+
+#[derive(Deserialize)]
+pub struct Paging {
+    #[serde(default)]
+    after: u64,
+    limit: Option<usize>,
+}
+
+pub async fn dead_letters(
+    State(bus): State<Bus>,
+    Path(farm): Path<FarmId>,
+    Query(paging): Query<Paging>,
+) -> Result<Json<DeadLetterPage>, ApiError> {
+    Ok(Json(bus.dead_letters(&farm, paging.after, page_size(paging.limit)?).await?))
+}

@@ -1,0 +1,64 @@
+//! Removing what was replaced or deleted: at once when the log says so, and again in a sweep.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use smartfarm_jetstream::{Failure, Outcome};
+use smartfarm_schemas::ids::Revision;
+use tokio_util::sync::CancellationToken;
+
+use crate::{Index, failure};
+
+const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
+const SWEEPS_BETWEEN_CHUNK_CHECKS: u32 = 30;
+/// No write of an object stands still for this long and then goes on.
+const ABANDONED_AFTER: Duration = Duration::from_secs(600);
+
+impl Index {
+    pub(crate) async fn erase(&self, revision: &Revision) -> Outcome {
+        self.vectors.erase(revision).await.map_err(failure)?;
+        self.graph.erase(revision).await.map_err(failure)?;
+        Ok(self.bus.erase(revision).await?)
+    }
+
+    /// A worker that crashes between a late write and its check leaves content that no message
+    /// points to. So a retired version stays in its record until it has been erased once more, a
+    /// full interval later.
+    pub async fn sweep_until(self, stop: CancellationToken) {
+        let sweeping = async {
+            let mut retired_before = BTreeSet::new();
+            for round in 0.. {
+                match self.sweep(&retired_before, round % SWEEPS_BETWEEN_CHUNK_CHECKS == 0).await {
+                    Ok(retired) => retired_before = retired,
+                    Err(error) => tracing::warn!(%error, "the sweep will be tried again"),
+                }
+                tokio::time::sleep(SWEEP_INTERVAL).await;
+            }
+        };
+        stop.run_until_cancelled(sweeping).await;
+    }
+
+    /// Erases every retired revision, forgets those in `retired_before`, and returns the others.
+    async fn sweep(
+        &self,
+        retired_before: &BTreeSet<Revision>,
+        with_chunks: bool,
+    ) -> Result<BTreeSet<Revision>, Failure> {
+        let retired = self.bus.catalog().retired().await?;
+        for revision in &retired {
+            self.erase(revision).await?;
+            if retired_before.contains(revision) {
+                self.bus
+                    .catalog()
+                    .update(&revision.farm, &revision.document, |record| {
+                        record.forget(revision.version)
+                    })
+                    .await?;
+            }
+        }
+        if with_chunks {
+            self.bus.purge_orphaned_chunks(ABANDONED_AFTER).await?;
+        }
+        Ok(&retired - retired_before)
+    }
+}

@@ -1,0 +1,135 @@
+//! The `intake` stage: gives each inbox message its place in the catalog, stores the original, and
+//! starts the revision on the log. It does no slow work, so a deletion never waits behind a manual.
+
+mod lanes;
+
+use futures::future::join_all;
+use lanes::Lanes;
+use sha2::{Digest, Sha256};
+use smartfarm_jetstream::{Bus, Capacity, Failure, Job, Outcome, Stage};
+use smartfarm_schemas::StageName;
+use smartfarm_schemas::catalog::{DocumentRecord, Standing};
+use smartfarm_schemas::ids::Revision;
+use smartfarm_schemas::inbox::{Action, Content, InboxMessage, upload_bucket};
+use smartfarm_schemas::limits::oversized;
+use smartfarm_schemas::log::{Deleted, Lane, Position, Submitted};
+
+pub struct Intake {
+    bus: Bus,
+    lanes: Lanes,
+}
+
+impl Stage for Intake {
+    const NAME: StageName = StageName::Intake;
+    type Input = InboxMessage;
+
+    fn capacity(&self) -> Capacity {
+        Capacity::one_by_one(8)
+    }
+
+    async fn handle(&self, jobs: &[Job<InboxMessage>]) -> Vec<Outcome> {
+        join_all(jobs.iter().map(|job| self.take_in(job))).await
+    }
+}
+
+impl Intake {
+    pub fn new(bus: Bus) -> Self {
+        Self { bus, lanes: Lanes::default() }
+    }
+
+    async fn take_in(&self, job: &Job<InboxMessage>) -> Outcome {
+        let InboxMessage { farm, name, action, .. } = &job.input;
+        let revision = Revision { farm: farm.clone(), document: name.id(), version: job.sequence };
+        let record = match action {
+            Action::Submit(content) => self.submit(job, &revision, content).await?,
+            Action::Delete => self.delete(job, &revision).await?,
+        };
+        job.sink.retire(&revision, &record).await
+    }
+
+    async fn delete(
+        &self,
+        job: &Job<InboxMessage>,
+        revision: &Revision,
+    ) -> Result<DocumentRecord, Failure> {
+        let Revision { farm, document, version } = revision;
+        let record =
+            self.bus.catalog().update(farm, document, |record| record.delete(*version)).await?;
+        self.bus.purge_refused_submissions(farm, document).await?;
+        job.sink
+            .log(Position::whole(revision.clone(), Lane::Interactive).holding(Deleted {}))
+            .await?;
+        Ok(record)
+    }
+
+    async fn submit(
+        &self,
+        job: &Job<InboxMessage>,
+        revision: &Revision,
+        content: &Content,
+    ) -> Result<DocumentRecord, Failure> {
+        let Revision { farm, document, version } = revision;
+        let catalog = self.bus.catalog();
+        let described = match content {
+            Content::Inline(bytes) => {
+                Some((hex::encode(Sha256::digest(bytes)), bytes.len() as u64))
+            }
+            Content::Uploaded(object) => self.bus.describe_upload(farm, object).await?,
+        };
+        let Some((sha256, size)) = described else {
+            return self.without_upload(revision, content).await;
+        };
+        let original = Submitted { name: job.input.name.clone(), sha256, size };
+        let record =
+            catalog.update(farm, document, |record| record.submit(*version, &original)).await?;
+
+        if let Some(cause) = oversized(size) {
+            catalog.fail(revision, &cause).await?;
+        } else if record.standing(*version) == Standing::Live {
+            if !self.bus.has_original(revision).await? {
+                self.store_original(revision, content).await?;
+            }
+            let lane = self.lanes.choose(farm, job.input.lane);
+            job.sink.log(Position::whole(revision.clone(), lane).holding(original)).await?;
+        }
+        if let Content::Uploaded(object) = content {
+            self.bus.delete_upload(farm, object).await?;
+        }
+        Ok(record)
+    }
+
+    async fn store_original(&self, revision: &Revision, content: &Content) -> Outcome {
+        match content {
+            Content::Inline(bytes) => Ok(self.bus.put_original(revision, &bytes[..]).await?),
+            Content::Uploaded(object) => {
+                let gone = || {
+                    Failure::Retry(format!("the upload {object:?} was removed while it was read"))
+                };
+                let upload =
+                    self.bus.open_upload(&revision.farm, object).await?.ok_or_else(gone)?;
+                Ok(self.bus.put_original(revision, upload).await?)
+            }
+        }
+    }
+
+    /// Removing the upload is the last step, so a message that comes again may rightly find it gone.
+    async fn without_upload(
+        &self,
+        revision: &Revision,
+        content: &Content,
+    ) -> Result<DocumentRecord, Failure> {
+        let record = self.bus.catalog().get(&revision.farm, &revision.document).await?;
+        let is_needed = match record.standing(revision.version) {
+            Standing::Unknown => true,
+            Standing::Live => !self.bus.has_original(revision).await?,
+            Standing::Failed | Standing::Gone => false,
+        };
+        match content {
+            Content::Uploaded(object) if is_needed => Err(Failure::Rejected(format!(
+                "there is no object {object:?} in the object store {}",
+                upload_bucket(&revision.farm)
+            ))),
+            _ => Ok(record),
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Turns the sheets into one run of headings, paragraphs and tables, mending the sentences that a
+//! column or page cut in two.
+
+use smartfarm_language::{ends_sentence, is_hangul, sentences};
+
+use super::blocks::{self, Block, Body};
+use super::grid::Table;
+use super::lines::Line;
+use super::{Sheet, headings, order};
+use crate::document::Outline;
+use crate::formats::plain::starts_list_item;
+
+enum Region {
+    Text(Block),
+    Table(Table),
+}
+
+enum Part {
+    Heading {
+        rank: u32,
+        size: f64,
+        text: String,
+    },
+    Paragraph {
+        text: String,
+        last: Line,
+        is_open: bool,
+    },
+    /// A caption, which may stand in the middle of a paragraph.
+    Aside(String),
+    Table(Vec<Vec<String>>),
+}
+
+pub fn write(sheets: Vec<Sheet>, outline: &mut Outline) {
+    let body = Body::of(&sheets);
+    let mut parts: Vec<(u32, Part)> = Vec::new();
+    for sheet in sheets {
+        let blocks = blocks::group(sheet.lines, &body)
+            .into_iter()
+            .map(|block| (block.bounds, Region::Text(block)));
+        let tables = sheet.tables.into_iter().map(|table| (table.bounds, Region::Table(table)));
+        for region in order::reading_order(blocks.chain(tables).collect(), sheet.bounds.width()) {
+            match region {
+                Region::Table(table) => {
+                    let rows = table
+                        .rows
+                        .iter()
+                        .map(|row| row.iter().map(|cell| cell_text(cell, &body)).collect());
+                    parts.push((sheet.page, Part::Table(rows.collect())));
+                }
+                Region::Text(block) => {
+                    for (at, lines) in block.paragraphs().enumerate() {
+                        add(&mut parts, sheet.page, classify(&block, lines, &body), at == 0, &body);
+                    }
+                }
+            }
+        }
+    }
+
+    outline.title(title(&parts, &body).unwrap_or_default());
+    for (page, part) in parts {
+        outline.page = Some(page);
+        match part {
+            Part::Heading { rank, text, .. } => outline.heading(rank, &text),
+            Part::Paragraph { text, .. } | Part::Aside(text) => outline.text(&text),
+            Part::Table(rows) => outline.table(&rows),
+        }
+    }
+}
+
+fn classify(block: &Block, lines: &[Line], body: &Body) -> Part {
+    let text = close_letter_spacing(body.join(lines));
+    let is_table = lines[0].is_row() && (lines.len() > 1 || lines[0].cells.len() > 2);
+    if is_table {
+        Part::Table(lines.iter().map(|line| line.cells.clone()).collect())
+    } else if let Some(rank) = headings::rank(lines, &text, body) {
+        Part::Heading { rank, size: lines[0].size, text }
+    } else if headings::is_caption(&text) {
+        Part::Aside(text)
+    } else {
+        let last = lines[lines.len() - 1].clone();
+        let is_open = !ends_sentence(&text)
+            && block.is_full(&last, "unknown")
+            && last.right - last.left > 10.0 * last.size;
+        Part::Paragraph { text, last, is_open }
+    }
+}
+
+fn add(parts: &mut Vec<(u32, Part)>, page: u32, mut part: Part, opens_block: bool, body: &Body) {
+    // Where rows are far apart, each is a block of its own.
+    if let (Some((earlier_page, Part::Table(rows))), Part::Table(more)) =
+        (parts.last_mut(), &mut part)
+        && *earlier_page == page
+        && more.len() == 1
+        && rows.last().is_some_and(|row| row.len() == more[0].len())
+    {
+        return rows.append(more);
+    }
+    let previous = parts.iter_mut().rev().take(6).find(|(_, part)| !matches!(part, Part::Aside(_)));
+    if let Some((
+        earlier_page,
+        Part::Paragraph { text: start, last: start_line, is_open: was_open @ true },
+    )) = previous
+        && let Part::Paragraph { text, last, is_open } = &mut part
+        && opens_block
+        && (last.size / start_line.size - 1.0).abs() < 0.08
+        && continues(start, text, *earlier_page != page)
+    {
+        // Text is cited by the page on which its sentence starts, so only that sentence moves back.
+        let moved = if *earlier_page == page {
+            text.len()
+        } else {
+            sentences(text).first().map_or(0, |first| first.end)
+        };
+        body.append(start, start_line, text.drain(..moved).as_str());
+        (*start_line, *was_open) = (last.clone(), *is_open && text.is_empty());
+        if text.is_empty() {
+            return;
+        }
+    }
+    parts.push((page, part));
+}
+
+fn continues(start: &str, text: &str, is_on_next_page: bool) -> bool {
+    if text.starts_with("다.") && start.ends_with(is_hangul) {
+        return true;
+    }
+    // Korean has no capitals to go by, and its list items seldom end in a full stop.
+    let korean_runs_on =
+        text.starts_with(is_hangul) && (is_on_next_page || !starts_list_item(start));
+    !starts_list_item(text) && (text.starts_with(char::is_lowercase) || korean_runs_on)
+}
+
+fn cell_text(lines: &[Line], body: &Body) -> String {
+    // In a narrow cell a Korean line more often ends a word than breaks one.
+    let text = if lines.iter().all(|line| line.right - line.left < 10.0 * line.size) {
+        lines.iter().map(|line| close_letter_spacing(line.text())).collect::<Vec<_>>().join(" ")
+    } else {
+        body.join(lines)
+    };
+    close_letter_spacing(text)
+}
+
+/// Korean typists stretch a short word over its space: "작 형" is 작형.
+fn close_letter_spacing(text: String) -> String {
+    let is_spaced =
+        text.split(' ').all(|word| word.chars().count() == 1 && word.starts_with(is_hangul));
+    if is_spaced { text.replace(' ', "") } else { text }
+}
+
+/// The largest heading on the first page with text, if it is clearly larger than the text.
+/// A PDF's own title field too often names the program or a template.
+fn title<'a>(parts: &'a [(u32, Part)], body: &Body) -> Option<&'a str> {
+    let first_page = parts.first()?.0;
+    let headings = parts.iter().take_while(|(page, _)| *page == first_page).filter_map(
+        |(_, part)| match part {
+            Part::Heading { size, text, .. } if *size >= body.size * 1.25 => {
+                Some((*size, text.as_str()))
+            }
+            _ => None,
+        },
+    );
+    headings
+        .reduce(|largest, heading| if heading.0 > largest.0 { heading } else { largest })
+        .map(|(_, text)| text)
+}

@@ -1,0 +1,102 @@
+//! PDFs with a text layer. A PDF only places glyphs, so lines, paragraphs, columns, tables and
+//! headings are all worked out from where they stand.
+
+mod blocks;
+mod flow;
+mod grid;
+mod headings;
+mod ink;
+mod lines;
+mod margins;
+mod order;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use grid::Table;
+use hayro_interpret::InterpreterCache;
+use hayro_interpret::kurbo::Rect;
+use hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
+use lines::Line;
+
+use crate::document::{Document, Outline, Unreadable, number_ranges};
+
+/// The text of one page that runs in one direction, turned upright. `y` grows downwards.
+struct Sheet {
+    page: u32,
+    bounds: Rect,
+    lines: Vec<Line>,
+    tables: Vec<Table>,
+}
+
+pub fn read(bytes: Vec<u8>) -> Result<Document, Unreadable> {
+    let is_cut_short =
+        !bytes[bytes.len().saturating_sub(4096)..].windows(5).any(|window| window == b"%%EOF");
+    let pdf = Pdf::new(bytes).map_err(|error| match error {
+        LoadPdfError::Decryption(DecryptionError::PasswordProtected) => {
+            Unreadable::Encrypted("a password is needed to open the PDF".into())
+        }
+        LoadPdfError::Decryption(_) => {
+            Unreadable::Encrypted("the PDF is protected in a way that cannot be opened".into())
+        }
+        LoadPdfError::Invalid => Unreadable::Corrupt("the PDF's structure cannot be read".into()),
+    })?;
+
+    let cache = InterpreterCache::new();
+    let (mut sheets, mut pictures_only, mut damaged) = (Vec::new(), Vec::new(), Vec::new());
+    for (page, source) in (1..).zip(pdf.pages().iter()) {
+        let Ok(ink) = catch_unwind(AssertUnwindSafe(|| ink::collect(source, &cache))) else {
+            damaged.push(page);
+            continue;
+        };
+        if ink.is_garbled() {
+            damaged.push(page);
+            continue;
+        }
+        if ink.lacks_text_layer() {
+            pictures_only.push(page);
+        }
+        for layer in ink.into_layers() {
+            let (tables, glyphs) = grid::take_tables(&layer.rules, layer.glyphs);
+            sheets.push(Sheet {
+                page,
+                bounds: layer.bounds,
+                lines: lines::assemble(&glyphs),
+                tables,
+            });
+        }
+    }
+
+    margins::drop_running_lines(&mut sheets);
+    let mut outline = Outline::default();
+    flow::write(sheets, &mut outline);
+    if outline.is_empty() {
+        return Err(if is_cut_short {
+            Unreadable::Corrupt("the PDF is cut short".into())
+        } else if !damaged.is_empty() {
+            Unreadable::Corrupt(
+                "the PDF's pages are damaged, or its fonts do not say which letters they draw"
+                    .into(),
+            )
+        } else {
+            Unreadable::Unsupported(
+                "no text was found: the PDF has no text layer, and scanned pages need OCR".into(),
+            )
+        });
+    }
+    if is_cut_short {
+        outline.warn("the PDF is cut short, so pages may be missing".into());
+    }
+    if !pictures_only.is_empty() {
+        outline.warn(format!(
+            "pages with pictures but no text layer, which need OCR: {}",
+            number_ranges(&pictures_only)
+        ));
+    }
+    if !damaged.is_empty() {
+        outline.warn(format!(
+            "pages left out, as their text cannot be decoded: {}",
+            number_ranges(&damaged)
+        ));
+    }
+    outline.finish()
+}

@@ -1,0 +1,13 @@
+//! The `partition` stage: an original in, batches of passages and a manifest out.
+
+mod document;
+mod formats;
+mod isolate;
+mod passages;
+mod stage;
+
+pub use document::{Document, Element, Unreadable};
+pub use formats::{CorpusRow, decode_text, parse};
+pub use isolate::{Parser, run_parser_child};
+pub use passages::Window;
+pub use stage::Partition;

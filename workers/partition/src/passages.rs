@@ -1,0 +1,295 @@
+//! Groups a document's elements into sections, and cuts those into passages that the embedder reads whole.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use smartfarm_language::sentences;
+use smartfarm_schemas::api::Kind;
+use smartfarm_schemas::log::{Passage, Section};
+use text_splitter::{ChunkConfig, ChunkSizer, TextSplitter};
+
+use crate::document::{Document, Element};
+
+/// A longer stretch under one heading goes on in a new section, so that a batch fits in a message.
+const LONGEST_SECTION_BYTES: usize = 6000;
+const BATCH_PASSAGES: usize = 24;
+
+/// What the embedder reads of one passage.
+#[derive(Clone)]
+pub struct Window {
+    pub tokens: usize,
+    pub count_tokens: Arc<dyn Fn(&str) -> usize + Send + Sync>,
+}
+
+impl ChunkSizer for &Window {
+    fn size(&self, text: &str) -> usize {
+        (self.count_tokens)(text)
+    }
+}
+
+/// A section before it is cut. No passage crosses from one stretch into the next.
+struct Draft<'a> {
+    headings: &'a [String],
+    text: String,
+    stretches: Vec<Stretch>,
+}
+
+/// Text of one kind on one page, or rows of one table.
+struct Stretch {
+    span: Range<usize>,
+    kind: Kind,
+    page: Option<u32>,
+}
+
+pub fn batches(document: &Document, window: &Window) -> Vec<Vec<Section>> {
+    let (mut batches, mut passage_count, mut in_batch) =
+        (Vec::<Vec<Section>>::new(), 0, BATCH_PASSAGES);
+    for (ordinal, draft) in (0..).zip(drafts(&document.elements)) {
+        let context = context(document.title.as_deref(), draft.headings, window);
+        let room = window.tokens.saturating_sub(window.size(&context));
+        let mut passages = Vec::new();
+        for stretch in &draft.stretches {
+            for (header, span) in cut(&draft.text, stretch, room, window) {
+                passages.push(Passage {
+                    ordinal: passage_count,
+                    span,
+                    header,
+                    page: stretch.page,
+                    kind: stretch.kind,
+                    context: context.clone(),
+                });
+                passage_count += 1;
+            }
+        }
+        if in_batch + passages.len() > BATCH_PASSAGES {
+            batches.push(Vec::new());
+            in_batch = 0;
+        }
+        in_batch += passages.len();
+        let section =
+            Section { ordinal, headings: draft.headings.to_vec(), text: draft.text, passages };
+        batches.last_mut().expect("the first section opens a batch").push(section);
+    }
+    batches
+}
+
+fn drafts(elements: &[Element]) -> Vec<Draft<'_>> {
+    let (mut drafts, mut is_new_section) = (Vec::<Draft<'_>>::new(), true);
+    for (at, element) in elements.iter().enumerate() {
+        // A heading travels with the text below it. One with none is text itself, or it would be lost.
+        if element.is_heading
+            && elements.get(at + 1).is_some_and(|next| next.headings.len() > element.headings.len())
+        {
+            is_new_section = true;
+            continue;
+        }
+        for piece in pieces(element) {
+            let fits = |draft: &Draft<'_>| {
+                draft.headings == element.headings
+                    && draft.text.len() + piece.len() <= LONGEST_SECTION_BYTES
+            };
+            if std::mem::take(&mut is_new_section) || !drafts.last().is_some_and(fits) {
+                drafts.push(Draft {
+                    headings: &element.headings,
+                    text: String::new(),
+                    stretches: Vec::new(),
+                });
+            }
+            drafts.last_mut().expect("one was just opened").push(&piece, element);
+        }
+    }
+    drafts
+}
+
+/// An element in pieces that each fit a section. Every piece of a table starts with its header.
+fn pieces(element: &Element) -> Vec<String> {
+    const LONGEST_HEADER_BYTES: usize = 1000;
+    if element.text.len() <= LONGEST_SECTION_BYTES {
+        return vec![element.text.clone()];
+    }
+    let table = element
+        .text
+        .split_once('\n')
+        .filter(|(header, _)| element.kind == Kind::Table && header.len() < LONGEST_HEADER_BYTES);
+    let (header, rest) = table.map_or((String::new(), element.text.as_str()), |(header, rows)| {
+        (format!("{header}\n"), rows)
+    });
+    // The splitter counts characters, and Hangul has three bytes to each.
+    TextSplitter::new(LONGEST_SECTION_BYTES / 3)
+        .chunks(rest)
+        .map(|piece| format!("{header}{piece}"))
+        .collect()
+}
+
+impl Draft<'_> {
+    fn push(&mut self, piece: &str, element: &Element) {
+        if !self.text.is_empty() {
+            self.text.push('\n');
+        }
+        let start = self.text.len();
+        self.text.push_str(piece);
+        let (kind, page) = (element.kind, element.page);
+        match self
+            .stretches
+            .last_mut()
+            .filter(|last| kind == Kind::Text && (last.kind, last.page) == (kind, page))
+        {
+            Some(last) => last.span.end = self.text.len(),
+            None => self.stretches.push(Stretch { span: start..self.text.len(), kind, page }),
+        }
+    }
+}
+
+/// The title and headings, within a quarter of the window. The nearest heading matters most, then the title.
+fn context(title: Option<&str>, headings: &[String], window: &Window) -> String {
+    let mut trail: Vec<&str> = title
+        .into_iter()
+        .chain(headings.iter().map(String::as_str).filter(|heading| Some(*heading) != title))
+        .collect();
+    let budget = window.tokens / 4;
+    while trail.len() > 1 && window.size(&trail.join(" > ")) > budget {
+        trail.remove(usize::from(trail.len() > 2));
+    }
+    let trail = trail.join(" > ");
+    TextSplitter::new(ChunkConfig::new(budget.max(1)).with_sizer(window))
+        .chunks(&trail)
+        .next()
+        .unwrap_or_default()
+        .to_owned()
+}
+
+fn rows(table: &str) -> Vec<Range<usize>> {
+    let ends = table.match_indices('\n').map(|(at, _)| at).chain([table.len()]);
+    ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end)).collect()
+}
+
+/// A passage's table header, if it needs one, and its own text.
+type Cut = (Option<Range<usize>>, Range<usize>);
+
+/// Packs whole sentences or rows. Only one that is too long by itself is cut between words.
+fn cut(text: &str, stretch: &Stretch, room: usize, window: &Window) -> Vec<Cut> {
+    let (start, whole) = (stretch.span.start, &text[stretch.span.clone()]);
+    let (units, header) = if stretch.kind == Kind::Table {
+        let rows = rows(whole);
+        let header =
+            rows.first().cloned().filter(|header| window.size(&whole[header.clone()]) <= room / 2);
+        (rows, header)
+    } else {
+        (sentences(whole), None)
+    };
+    let room = room
+        .saturating_sub(header.as_ref().map_or(0, |header| window.size(&whole[header.clone()])))
+        .max(1);
+    let splitter = TextSplitter::new(ChunkConfig::new(room).with_sizer(window));
+
+    let mut sized: Vec<(Range<usize>, usize)> = Vec::new();
+    for unit in units {
+        match window.size(&whole[unit.clone()]) {
+            size if size <= room => sized.push((unit, size)),
+            _ => sized.extend(splitter.chunk_indices(&whole[unit.clone()]).map(|(at, part)| {
+                (unit.start + at..unit.start + at + part.len(), window.size(part))
+            })),
+        }
+    }
+    // Even passages, so that the last one is not a scrap with nothing to be found by.
+    let total: usize = sized.iter().map(|(_, size)| size).sum();
+    let enough = total.div_ceil(total.div_ceil(room).max(1));
+    let (mut spans, mut used) = (Vec::<Range<usize>>::new(), 0);
+    for (unit, size) in sized {
+        match spans.last_mut().filter(|_| used < enough && used + size <= room) {
+            Some(span) => (span.end, used) = (unit.end, used + size),
+            None => {
+                spans.push(unit);
+                used = size;
+            }
+        }
+    }
+    let absolute = |span: Range<usize>| start + span.start..start + span.end;
+    spans
+        .into_iter()
+        .map(|span| {
+            (header.clone().filter(|header| header.end <= span.start).map(absolute), absolute(span))
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::document::Outline;
+
+    fn cut_by_words(document: &Document, tokens: usize) -> Vec<Section> {
+        batches(
+            document,
+            &Window { tokens, count_tokens: Arc::new(|text| text.split_whitespace().count()) },
+        )
+        .concat()
+    }
+
+    fn texts(sections: &[Section]) -> Vec<String> {
+        sections
+            .iter()
+            .flat_map(|section| section.passages.iter().map(|passage| section.in_context(passage)))
+            .collect()
+    }
+
+    #[test]
+    fn a_passage_keeps_its_page_and_carries_its_title_and_heading() {
+        let mut outline = Outline::default();
+        outline.title("Tomato");
+        outline.page = Some(1);
+        outline.heading(1, "Blight");
+        outline.text("Spots appear.");
+        outline.page = Some(2);
+        outline.text("Spray early.");
+        let sections = cut_by_words(&outline.finish().unwrap(), 40);
+        assert_eq!(
+            texts(&sections),
+            ["Tomato > Blight\nSpots appear.", "Tomato > Blight\nSpray early."]
+        );
+        assert_eq!(
+            sections[0].passages.iter().map(|passage| passage.page).collect::<Vec<_>>(),
+            [Some(1), Some(2)]
+        );
+    }
+
+    #[test]
+    fn every_part_of_a_long_table_has_the_header() {
+        let mut outline = Outline::default();
+        let rows: Vec<_> =
+            (0..2000).map(|row| vec![format!("crop{row}"), format!("{row}")]).collect();
+        outline.table(&[vec![vec!["Crop".into(), "pH".into()]], rows].concat());
+        let texts = texts(&cut_by_words(&outline.finish().unwrap(), 30));
+        assert!(texts.iter().all(|text| text.starts_with("Crop | pH\ncrop")));
+        assert_eq!(texts.iter().map(|text| text.lines().count() - 1).sum::<usize>(), 2000);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 64, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn passages_fit_the_window_and_lose_no_text(
+            blocks in prop::collection::vec((0..4u32, "([A-Za-z가-힣]{1,9}[.]?[ \n]){1,120}"), 1..12),
+            tokens in 12..80usize,
+        ) {
+            let mut outline = Outline::default();
+            for (rank, text) in &blocks {
+                if *rank < 2 { outline.heading(*rank, text.split(' ').next().unwrap()) } else { outline.text(text) }
+            }
+            let document = outline.finish().unwrap();
+            let sections = cut_by_words(&document, tokens);
+            prop_assert!(texts(&sections).iter().all(|text| text.split_whitespace().count() <= tokens));
+            let squeeze = |text: String| text.split_whitespace().collect::<String>();
+            for section in &sections {
+                prop_assert_eq!(squeeze(section.passages.iter().map(|passage| section.text_of(passage)).collect()), squeeze(section.text.clone()));
+            }
+            let kept = squeeze(sections.iter().map(|section| section.text.as_str()).collect());
+            for element in document.elements {
+                let is_a_heading = sections.iter().any(|section| section.headings.contains(&element.text));
+                prop_assert!(is_a_heading || kept.contains(&squeeze(element.text)));
+            }
+        }
+    }
+}

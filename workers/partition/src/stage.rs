@@ -1,0 +1,108 @@
+use std::io::{self, Seek};
+
+use futures::future::join_all;
+use smartfarm_jetstream::{Bus, Capacity, Failure, Job, Outcome, Stage};
+use smartfarm_schemas::StageName;
+use smartfarm_schemas::catalog::{DocumentRecord, Standing, Step};
+use smartfarm_schemas::ids::Revision;
+use smartfarm_schemas::log::{Lane, Logged, Manifest, Passages, Position, Submitted};
+use tokio::io::AsyncReadExt;
+
+use crate::document::{Document, Unreadable};
+use crate::isolate::Parser;
+use crate::passages::{Window, batches};
+
+/// The rest of a long manual goes in the bulk lane, where it holds up nobody's single page.
+const INTERACTIVE_BATCHES: u32 = 4;
+/// A small box needs hours to embed this much.
+const MOST_TEXT_BYTES: usize = 64 << 20;
+/// A row of a corpus is parsed in less time than a process takes to start, and only as JSON.
+const SMALL_ROW_BYTES: u64 = 64 << 10;
+
+pub struct Partition {
+    pub bus: Bus,
+    pub parser: Parser,
+    pub window: Window,
+}
+
+impl Stage for Partition {
+    const NAME: StageName = StageName::Partition;
+    type Input = Logged<Submitted>;
+
+    fn capacity(&self) -> Capacity {
+        Capacity::one_by_one(2)
+    }
+
+    async fn handle(&self, jobs: &[Job<Self::Input>]) -> Vec<Outcome> {
+        join_all(jobs.iter().map(|job| self.partition(job))).await
+    }
+}
+
+impl Partition {
+    async fn partition(&self, job: &Job<Logged<Submitted>>) -> Outcome {
+        let Logged { position: Position { revision, lane, .. }, event: original } = &job.input;
+        let start = |record: &mut DocumentRecord| record.advance(revision.version, &Step::Started);
+        let record = self.bus.catalog().update(&revision.farm, &revision.document, start).await?;
+        if record.standing(revision.version) != Standing::Live {
+            return Ok(());
+        }
+        let document = self.read(revision, original).await?;
+        if document.elements.iter().map(|element| element.text.len()).sum::<usize>()
+            > MOST_TEXT_BYTES
+        {
+            let cause = format!(
+                "the document holds more than {} MiB of text: split it",
+                MOST_TEXT_BYTES >> 20
+            );
+            return Err(rejected(Unreadable::Oversized(cause)));
+        }
+        let window = self.window.clone();
+        let (batches, document) = blocking(move || (batches(&document, &window), document)).await?;
+
+        let mut manifest = Manifest { batches: 0, passages: 0, warnings: document.warnings };
+        for sections in batches {
+            let passages =
+                Passages { name: original.name.clone(), title: document.title.clone(), sections };
+            let lane = if manifest.batches < INTERACTIVE_BATCHES { *lane } else { Lane::Bulk };
+            let position = Position { revision: revision.clone(), lane, batch: manifest.batches };
+            manifest.batches += 1;
+            manifest.passages += passages.iter().count() as u32;
+            job.sink.log(position.holding(passages)).await?;
+        }
+        job.sink.log(job.input.position.holding(manifest)).await
+    }
+
+    async fn read(&self, revision: &Revision, original: &Submitted) -> Result<Document, Failure> {
+        let missing = || Failure::Retry("the original is missing from the object store".into());
+        let mut stored = self.bus.open_original(revision).await?.ok_or_else(missing)?;
+        let cannot_copy = |error: io::Error| {
+            Failure::Retry(format!("cannot copy the original to a temporary file: {error}"))
+        };
+        let mut start = Vec::new();
+        (&mut stored).take(SMALL_ROW_BYTES).read_to_end(&mut start).await.map_err(cannot_copy)?;
+        let name = original.name.to_string();
+        if original.size < SMALL_ROW_BYTES && start.starts_with(br#"{"_id":"#) {
+            return blocking(move || crate::parse(&name, start)).await?.map_err(rejected);
+        }
+        let mut copy = tokio::fs::File::from_std(tempfile::tempfile().map_err(cannot_copy)?);
+        tokio::io::copy(&mut start.as_slice().chain(stored), &mut copy)
+            .await
+            .map_err(cannot_copy)?;
+        let mut copy = copy.into_std().await;
+        copy.rewind().map_err(cannot_copy)?;
+        let parsed = self.parser.parse(&name, copy).await;
+        parsed
+            .map_err(|error| Failure::Retry(format!("cannot run the parser: {error}")))?
+            .map_err(rejected)
+    }
+}
+
+fn rejected(cause: Unreadable) -> Failure {
+    Failure::Rejected(cause.to_string())
+}
+
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Failure> {
+    tokio::task::spawn_blocking(work).await.map_err(|panic| Failure::Retry(panic.to_string()))
+}
