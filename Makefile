@@ -1,0 +1,44 @@
+MAKEFLAGS += --no-print-directory
+
+# Outside the checkout, so that a second clone does not compile Qdrant and llama.cpp again.
+SMARTFARM_CACHE_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/smartfarm
+CARGO_TARGET_DIR ?= $(SMARTFARM_CACHE_DIR)/target
+export SMARTFARM_CACHE_DIR CARGO_TARGET_DIR
+
+# Always the whole workspace and one profile: anything else resolves features anew and rebuilds.
+CARGO_FLAGS := --workspace --release --locked
+BINARY := $(CURDIR)/target/release/smartfarm
+
+.PHONY: run build test lint schemas binary tools
+
+## Start the system with the sample farm. Flags for `smartfarm up` go in ARGS.
+run: binary
+	@exec "$(BINARY)" up --sample $(ARGS)
+
+## Build, fetch the servers and models, and print the binary's path.
+build: binary
+	@"$(BINARY)" setup >&2
+	@echo "$(BINARY)"
+
+## Run the tests whose names hold FILTER, or all of them.
+test: binary
+	@scripts/run-tests "$(BINARY)" "$(FILTER)" $(CARGO_FLAGS)
+
+lint: tools
+	@scripts/install-tools lint
+	cargo fmt --all --check
+	shellcheck .ci/run scripts/*
+	cargo clippy $(CARGO_FLAGS) --all-targets -- --deny warnings
+
+## Write the JSON Schema and AsyncAPI files again.
+schemas: tools
+	UPDATE_SCHEMAS=1 cargo test $(CARGO_FLAGS) --lib generated_files_are_current
+
+binary: tools
+	@cargo build $(CARGO_FLAGS)
+	@mkdir -p "$(dir $(BINARY))"
+	@cmp -s "$(CARGO_TARGET_DIR)/release/smartfarm" "$(BINARY)" || install "$(CARGO_TARGET_DIR)/release/smartfarm" "$(BINARY)"
+
+tools:
+	@scripts/install-tools build
+	@scripts/claim-target-dir

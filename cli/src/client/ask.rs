@@ -1,0 +1,120 @@
+//! `ask` and `search`.
+
+use anyhow::bail;
+use eventsource_stream::Eventsource;
+use futures::TryStreamExt;
+use reqwest::Method;
+use smartfarm_schemas::api::{
+    AskReply, AskRequest, Delta, Mode, Problem, SearchReply, SearchRequest, Source,
+};
+
+use super::Client;
+use crate::args::{AskArgs, SearchArgs};
+use crate::terminal::{print, print_json, print_part};
+
+pub async fn ask(args: AskArgs) -> anyhow::Result<()> {
+    let client = Client::new(&args.client)?;
+    let request = AskRequest {
+        question: args.question.join(" "),
+        mode: Some(args.mode),
+        stream: None,
+        timeout_ms: Some(args.timeout * 1000),
+        filters: args.filters.into(),
+    };
+    if args.client.json {
+        return print_json(
+            &client.json::<AskReply>(client.request(Method::POST, "ask").json(&request)).await?,
+        );
+    }
+    client.show_answer(request).await
+}
+
+pub async fn search(args: SearchArgs) -> anyhow::Result<()> {
+    let client = Client::new(&args.client)?;
+    let request = SearchRequest {
+        query: args.query.join(" "),
+        k: Some(args.k),
+        filters: args.filters.into(),
+    };
+    let reply: SearchReply =
+        client.json(client.request(Method::POST, "search").json(&request)).await?;
+    if args.client.json {
+        return print_json(&reply);
+    }
+    for (number, hit) in (1..).zip(&reply.hits) {
+        print(format_args!(
+            "{number}. {}  ({:.2})\n   {}\n",
+            place(&hit.source),
+            hit.score,
+            hit.source.text.replace('\n', "\n   ")
+        ))?;
+    }
+    if reply.hits.is_empty() {
+        eprintln!("no passage was found in the farm {}", args.client.farm);
+    }
+    warn_if_degraded(&reply.degraded);
+    Ok(())
+}
+
+impl Client {
+    /// Prints the quoted answer at once, and the LLM's below it as that arrives.
+    pub async fn show_answer(&self, request: AskRequest) -> anyhow::Result<()> {
+        let request =
+            self.request(Method::POST, "ask").json(&AskRequest { stream: Some(true), ..request });
+        let mut events = self.send(request).await?.bytes_stream().eventsource();
+        let mut is_wording = false;
+        while let Some(event) = events.try_next().await? {
+            match event.event.as_str() {
+                "quoted" => {
+                    let reply: AskReply = serde_json::from_str(&event.data)?;
+                    print(&reply.answer)?;
+                    print_sources(&reply)?;
+                }
+                "delta" => {
+                    let opening = if std::mem::replace(&mut is_wording, true) {
+                        ""
+                    } else {
+                        "\nIn the model's words:\n"
+                    };
+                    print_part(format_args!(
+                        "{opening}{}",
+                        serde_json::from_str::<Delta>(&event.data)?.text
+                    ))?;
+                }
+                "done" => {
+                    let reply: AskReply = serde_json::from_str(&event.data)?;
+                    if is_wording {
+                        print(if reply.mode == Mode::Llm { "" } else { " … (broke off)" })?;
+                    }
+                    if reply.mode == Mode::Llm {
+                        print_sources(&reply)?;
+                    }
+                    warn_if_degraded(&reply.degraded);
+                    return Ok(());
+                }
+                "error" => bail!(serde_json::from_str::<Problem>(&event.data)?.detail),
+                _ => {}
+            }
+        }
+        bail!("the connection closed before the answer was complete")
+    }
+}
+
+fn print_sources(reply: &AskReply) -> anyhow::Result<()> {
+    (1..)
+        .zip(&reply.sources)
+        .try_for_each(|(number, source)| print(format_args!("  [{number}] {}", place(source))))
+}
+
+fn place(source: &Source) -> String {
+    let page = source.page.map(|page| format!(", page {page}")).unwrap_or_default();
+    let heading =
+        source.headings.last().map(|heading| format!(", under \"{heading}\"")).unwrap_or_default();
+    format!("{}{page}{heading}", source.document)
+}
+
+fn warn_if_degraded(degraded: &[String]) {
+    if !degraded.is_empty() {
+        eprintln!("warning: answered without: {}", degraded.join(", "));
+    }
+}

@@ -1,0 +1,110 @@
+//! The commands that talk to a running system over HTTP.
+
+mod ask;
+mod files;
+mod ingest;
+mod library;
+
+use std::time::Duration;
+
+use anyhow::Context;
+pub use ask::{ask, search};
+pub use files::{Content, Item, collect_items};
+pub use ingest::ingest;
+pub use library::{delete, documents, status};
+use reqwest::{Method, RequestBuilder, Response, StatusCode, Url};
+use serde::de::DeserializeOwned;
+use smartfarm_schemas::api::Problem;
+use smartfarm_schemas::ids::DocumentName;
+
+use crate::args::ClientArgs;
+use crate::settings::given;
+
+pub struct Client {
+    http: reqwest::Client,
+    args: ClientArgs,
+}
+
+#[derive(Debug)]
+pub enum ClientError {
+    Unreachable { url: String, cause: String },
+    Refused { status: StatusCode, detail: String },
+}
+
+impl std::fmt::Display for ClientError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Unreachable { url, cause } => write!(
+                f,
+                "smartfarm does not answer at {url} ({cause}): start it with `smartfarm up`, or set SMARTFARM_URL"
+            ),
+            Self::Refused { detail, .. } => f.write_str(detail),
+        }
+    }
+}
+
+impl std::error::Error for ClientError {}
+
+impl ClientError {
+    /// The system is away or restarting, whatever was asked of it.
+    fn is_outage(&self) -> bool {
+        matches!(
+            self,
+            Self::Unreachable { .. }
+                | Self::Refused { status: StatusCode::SERVICE_UNAVAILABLE, .. }
+        )
+    }
+}
+
+impl Client {
+    pub fn new(args: &ClientArgs) -> anyhow::Result<Self> {
+        let url = Url::parse(&args.url).ok().filter(|url| url.scheme().starts_with("http"));
+        let url = url.with_context(|| {
+            format!("{:?} is not an address such as http://127.0.0.1:8420", args.url)
+        })?;
+        let mut http = reqwest::Client::builder().connect_timeout(Duration::from_secs(5));
+        if matches!(url.host_str(), Some("127.0.0.1" | "localhost" | "[::1]")) {
+            http = http.no_proxy();
+        }
+        Ok(Self { http: http.build()?, args: args.clone() })
+    }
+
+    fn request(&self, method: Method, route: &str) -> RequestBuilder {
+        let request = self.http.request(
+            method,
+            format!("{}/v1/farms/{}/{route}", self.args.url.trim_end_matches('/'), self.args.farm),
+        );
+        match given(&self.args.token) {
+            Some(token) => request.bearer_auth(token),
+            None => request,
+        }
+    }
+
+    fn document(&self, method: Method, name: &DocumentName) -> RequestBuilder {
+        self.request(method, &format!("documents/{}", name.percent_encoded()))
+    }
+
+    async fn send(&self, request: RequestBuilder) -> Result<Response, ClientError> {
+        let response = request.send().await.map_err(|error| self.unreachable(error))?;
+        let status = response.status();
+        if status.is_success() {
+            return Ok(response);
+        }
+        let detail = response
+            .json::<Problem>()
+            .await
+            .map_or_else(|_| format!("the server answered {status}"), |problem| problem.detail);
+        Err(ClientError::Refused { status, detail })
+    }
+
+    async fn json<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T, ClientError> {
+        self.send(request).await?.json().await.map_err(|error| self.unreachable(error))
+    }
+
+    fn unreachable(&self, error: reqwest::Error) -> ClientError {
+        ClientError::Unreachable {
+            url: self.args.url.clone(),
+            cause: anyhow::Error::new(error).root_cause().to_string(),
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! Fetches servers and models into the cache folder. Once they are there, nothing here uses the network.
+
+mod cache;
+mod download;
+mod hub;
+mod models;
+mod packages;
+mod servers;
+
+pub use cache::Cache;
+pub use models::Models;
+use serde_json::json;
+pub use servers::{Redis, falkordb_module, nats_server, redis_server};
+
+use crate::args::SetupArgs;
+use crate::terminal::{print, print_json};
+
+pub async fn run(args: SetupArgs) -> anyhow::Result<()> {
+    let cache = Cache::new(&args.cache)?;
+    let mut models = Models::new(&args.models, None);
+    let paths = json!({
+        "nats_server": nats_server(&cache).await?,
+        "redis_server": redis_server(&cache).await?.program,
+        "falkordb_module": falkordb_module(&cache).await?,
+        "embedder": models.embedder_file(&cache).await?,
+        "llm": models.llm_file(&cache).await?,
+    });
+    if args.json {
+        return print_json(&paths);
+    }
+    let mut found = paths
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter_map(|(name, path)| Some((name, path.as_str()?)));
+    found.try_for_each(|(name, path)| print(format_args!("{name:16} {path}")))
+}

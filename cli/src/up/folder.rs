@@ -1,0 +1,104 @@
+//! The data folder. `nats/` is the truth; `views/` can be made again from it.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::args::Profile;
+
+const FORMAT: u32 = 1;
+const IDENTITY: &str = "folder.json";
+const ENDPOINTS: &str = "endpoints.json";
+
+pub struct DataFolder {
+    root: PathBuf,
+    /// The kernel releases it however this process ends.
+    _lock: File,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Identity {
+    format: u32,
+    models: Profile,
+}
+
+#[derive(Serialize)]
+pub struct Endpoints {
+    pub http: String,
+    pub nats: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mqtt: Option<String>,
+}
+
+impl DataFolder {
+    pub fn lock(root: Option<&Path>) -> anyhow::Result<Self> {
+        let usual = || dirs::data_local_dir().map(|folder| folder.join("smartfarm"));
+        let root = std::path::absolute(
+            root.map(Path::to_owned)
+                .or_else(usual)
+                .context("there is no home folder: give --data-dir")?,
+        )?;
+        let open =
+            || fs::create_dir_all(root.join("logs")).and_then(|()| File::create(root.join("lock")));
+        let lock =
+            open().with_context(|| format!("cannot use {} as the data folder", root.display()))?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => bail!(
+                "the data folder {} is already in use by another `smartfarm up`",
+                root.display()
+            ),
+            result => result?,
+        }
+        let folder = Self { root, _lock: lock };
+        // Left by a process that was killed, it would say that we are ready.
+        folder.withdraw_endpoints();
+        Ok(folder)
+    }
+
+    pub fn path(&self, below: &str) -> PathBuf {
+        self.root.join(below)
+    }
+
+    pub fn profile(&self) -> anyhow::Result<Option<Profile>> {
+        let path = self.path(IDENTITY);
+        let json = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            json => json?,
+        };
+        let damaged = || format!("{} is damaged", path.display());
+        let identity: serde_json::Value = serde_json::from_slice(&json).with_context(damaged)?;
+        ensure!(
+            identity["format"] == FORMAT,
+            "the data folder has format {}, which needs a later release",
+            identity["format"]
+        );
+        Ok(Some(serde_json::from_value::<Identity>(identity).with_context(damaged)?.models))
+    }
+
+    pub fn remember_profile(&self, models: Profile) -> anyhow::Result<()> {
+        write_whole(
+            &self.path(IDENTITY),
+            &serde_json::to_vec(&Identity { format: FORMAT, models })?,
+        )
+    }
+
+    pub fn announce(&self, endpoints: &Endpoints) -> anyhow::Result<()> {
+        write_whole(&self.path(ENDPOINTS), &serde_json::to_vec(endpoints)?)
+    }
+
+    pub fn withdraw_endpoints(&self) {
+        fs::remove_file(self.path(ENDPOINTS)).ok();
+    }
+}
+
+/// A reader, or a crash, sees all of the file or none of it.
+pub fn write_whole(path: &Path, content: &[u8]) -> anyhow::Result<()> {
+    let unfinished = path.with_added_extension("new");
+    let mut file = File::create(&unfinished)?;
+    file.write_all(content)?;
+    file.sync_all()?;
+    Ok(fs::rename(unfinished, path)?)
+}

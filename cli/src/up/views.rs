@@ -1,0 +1,152 @@
+//! Opens the two stores, and has them rebuilt from the log when they are missing, damaged or of another format.
+
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Context;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use sha2::{Digest, Sha256};
+use smartfarm_jetstream::Bus;
+use smartfarm_language::analyser_fingerprint;
+use smartfarm_schemas::StageName;
+use smartfarm_schemas::log::EmbedderId;
+use smartfarm_stores::{EmbeddedQdrant, Graph, QdrantServer, VectorStore};
+use tempfile::TempDir;
+
+use super::folder::{DataFolder, write_whole};
+use super::servers::start_falkordb;
+use super::supervisor::Supervised;
+use crate::args::ServiceArgs;
+use crate::settings::given;
+use crate::setup::{Cache, falkordb_module, redis_server};
+
+/// Raise this with any change to what `index` writes.
+const FORMAT: u32 = 1;
+/// The kernel's limit on the path of a Unix socket, less a margin.
+const LONGEST_SOCKET_PATH: usize = 100;
+
+pub struct Views {
+    pub vectors: Arc<dyn VectorStore>,
+    pub graph: Arc<Graph>,
+    pub are_rebuilding: bool,
+    /// The file that says what the views were built as, and what it should say.
+    marker: (PathBuf, String),
+    _falkordb: Option<Supervised>,
+    _socket_folder: Option<TempDir>,
+}
+
+impl Views {
+    pub async fn open(
+        cache: &Cache,
+        folder: &DataFolder,
+        services: &ServiceArgs,
+        bus: &Bus,
+        embedder: &EmbedderId,
+    ) -> anyhow::Result<Self> {
+        let (root, qdrant_folder, falkordb_folder) =
+            (folder.path("views"), folder.path("views/qdrant"), folder.path("views/falkordb"));
+        let (qdrant_url, falkordb_url) =
+            (given(&services.qdrant_url), given(&services.falkordb_url));
+        let redis = match falkordb_url {
+            Some(_) => None,
+            None => Some((redis_server(cache).await?, falkordb_module(cache).await?)),
+        };
+        let servers = Sha256::digest(format!(
+            "{:?}",
+            (qdrant_url, falkordb_url, redis.as_ref().map(|(redis, _)| redis.identity()))
+        ));
+        let marker = (
+            root.join("format"),
+            format!(
+                "{FORMAT} {} {} {}\n",
+                analyser_fingerprint(),
+                embedder.fingerprint,
+                hex::encode(&servers[..6])
+            ),
+        );
+
+        let open_vectors = async || -> anyhow::Result<Arc<dyn VectorStore>> {
+            let (folder, embedder) = (qdrant_folder.clone(), embedder.clone());
+            if let Some(url) = qdrant_url {
+                return Ok(Arc::new(QdrantServer::new(
+                    url,
+                    services.qdrant_api_key.clone(),
+                    embedder,
+                )?) as Arc<dyn VectorStore>);
+            }
+            Ok(Arc::new(
+                tokio::task::spawn_blocking(move || EmbeddedQdrant::open(&folder, embedder))
+                    .await??,
+            ))
+        };
+        let is_whole = fs::read_to_string(&marker.0).is_ok_and(|found| found == marker.1)
+            && qdrant_folder.exists()
+            && falkordb_folder.exists();
+        let intact = if is_whole {
+            open_vectors()
+                .await
+                .inspect_err(|error| tracing::warn!("rebuilding the indexes: {error:#}"))
+                .ok()
+        } else {
+            None
+        };
+        let are_rebuilding = intact.is_none();
+        if are_rebuilding {
+            fs::remove_file(&marker.0).ok();
+            fs::remove_dir_all(&root).ok();
+            [&qdrant_folder, &falkordb_folder].into_iter().try_for_each(fs::create_dir_all)?;
+            bus.rewind(StageName::Index).await?;
+        }
+        let vectors = match intact {
+            Some(vectors) => vectors,
+            None => open_vectors().await?,
+        };
+
+        let Some((redis, module)) = redis else {
+            let graph = Arc::new(Graph::new(falkordb_url.unwrap_or_default())?);
+            return Ok(Self {
+                vectors,
+                graph,
+                are_rebuilding,
+                marker,
+                _falkordb: None,
+                _socket_folder: None,
+            });
+        };
+        let usual = folder.path("falkordb.sock");
+        let socket_folder = (usual.as_os_str().len() > LONGEST_SOCKET_PATH)
+            .then(|| tempfile::tempdir_in("/tmp"))
+            .transpose()?;
+        let socket =
+            socket_folder.as_ref().map_or(usual, |folder| folder.path().join("falkordb.sock"));
+        let server = start_falkordb(&redis, &module, &falkordb_folder, &socket, folder)?;
+        let graph = Arc::new(Graph::new(&socket_url(&socket))?);
+        let advice = || {
+            format!(
+                "FalkorDB did not start; if its files are damaged, delete {} and they are rebuilt",
+                root.display()
+            )
+        };
+        server.wait_until(async || graph.ping().await).await.with_context(advice)?;
+        Ok(Self {
+            vectors,
+            graph,
+            are_rebuilding,
+            marker,
+            _falkordb: Some(server),
+            _socket_folder: socket_folder,
+        })
+    }
+
+    /// Until this is called, the next start rebuilds the views again.
+    pub fn mark_whole(&self) -> anyhow::Result<()> {
+        write_whole(&self.marker.0, self.marker.1.as_bytes())
+    }
+}
+
+fn socket_url(socket: &Path) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.');
+    format!("redis+unix://{}", percent_encode(socket.as_os_str().as_bytes(), RESERVED))
+}

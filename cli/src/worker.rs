@@ -1,0 +1,124 @@
+//! `smartfarm worker`: some of the stages, against servers that something else runs.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use smartfarm_jetstream::{Bus, BusError};
+use smartfarm_schemas::StageName;
+use smartfarm_schemas::log::EmbedderId;
+use smartfarm_stores::{Graph, QdrantServer};
+use tokio::net::TcpListener;
+
+use crate::args::{Role, WorkerArgs};
+use crate::pipeline::{Parts, Pipeline};
+use crate::settings::given;
+use crate::setup::{Cache, Models};
+use crate::terminal::stop_signal;
+
+pub async fn run(args: WorkerArgs) -> anyhow::Result<()> {
+    let stop = stop_signal()?;
+    let Some(pipeline) = stop.run_until_cancelled(start(&args)).await.transpose()? else {
+        return Ok(());
+    };
+    stop.cancelled().await;
+    pipeline.drain().await;
+    Ok(())
+}
+
+async fn start(args: &WorkerArgs) -> anyhow::Result<Pipeline> {
+    let runs = |stage| args.roles.contains(&Role::Stage(stage));
+    let stages: Vec<_> = StageName::ALL
+        .into_iter()
+        .filter(|stage| runs(*stage) || (*stage == StageName::Intake && runs(StageName::Partition)))
+        .collect();
+    let services = &args.services;
+    let nats_url = given(&services.nats_url).context("a worker needs NATS_URL")?;
+    let mut parts = Parts::default();
+    let mut qdrant_url = None;
+    if runs(StageName::Index) || runs(StageName::Retrieve) {
+        let missing = |name| {
+            format!(
+                "index and retrieve need {name} here: the embedded stores belong to `smartfarm up`"
+            )
+        };
+        qdrant_url = Some(given(&services.qdrant_url).with_context(|| missing("QDRANT_URL"))?);
+        parts.graph = Some(Arc::new(Graph::new(
+            given(&services.falkordb_url).with_context(|| missing("FALKORDB_URL"))?,
+        )?));
+    }
+    let is_door = args.roles.contains(&Role::Http);
+    let listener = match args.listen.or(is_door.then(|| ([127, 0, 0, 1], 8420).into())) {
+        Some(address) => Some(
+            TcpListener::bind(address)
+                .await
+                .with_context(|| format!("cannot listen on {address}"))?,
+        ),
+        None => None,
+    };
+
+    let bus = connect(nats_url).await?;
+    let needs_embedder =
+        [StageName::Partition, StageName::Embed, StageName::Retrieve].into_iter().any(runs);
+    if needs_embedder || runs(StageName::Generate) {
+        let cache = Cache::new(&args.cache)?;
+        let mut models =
+            Models::new(&args.models, Models::profile_of(bus.embedder().await?.as_ref()));
+        if needs_embedder {
+            let embedder = models.embedder(&cache).await?;
+            bus.claim_embedder(embedder.id()).await?;
+            parts.embedder = Some(embedder);
+        }
+        if runs(StageName::Generate) {
+            parts.llm = models.llm(&cache).await?;
+        }
+    }
+    if let Some(url) = qdrant_url {
+        parts.vectors = Some(Arc::new(QdrantServer::new(
+            url,
+            services.qdrant_api_key.clone(),
+            claimed_embedder(&bus).await?,
+        )?));
+    }
+
+    let readiness = parts.readiness();
+    let pipeline = Pipeline::start(bus.clone(), &stages, parts).await?;
+    if let Some(listener) = listener {
+        tracing::info!(address = %listener.local_addr()?, "listening");
+        pipeline.serve(
+            listener,
+            if is_door {
+                smartfarm_http::api(bus, readiness)
+            } else {
+                smartfarm_http::monitoring(bus, readiness)
+            },
+        );
+    }
+    tracing::info!(
+        stages = stages.iter().map(|stage| stage.as_str()).collect::<Vec<_>>().join(" "),
+        "running"
+    );
+    Ok(pipeline)
+}
+
+/// Workers and servers start in any order.
+pub async fn connect(url: &str) -> Result<Bus, BusError> {
+    loop {
+        match Bus::connect(url).await {
+            Err(error @ BusError::Unavailable(_)) => tracing::warn!(%error, "waiting for NATS"),
+            result => return result,
+        }
+        tokio::time::sleep(Duration::from_secs(2)).await;
+    }
+}
+
+/// `index` loads no model, so it learns the vectors' shape from a worker that does.
+async fn claimed_embedder(bus: &Bus) -> Result<EmbedderId, BusError> {
+    loop {
+        if let Some(embedder) = bus.embedder().await? {
+            return Ok(embedder);
+        }
+        tracing::info!("waiting for the first embed worker");
+        tokio::time::sleep(Duration::from_secs(2)).await;
+    }
+}
