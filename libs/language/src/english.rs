@@ -32,3 +32,8 @@ pub fn stem(word: &str) -> String {
     static STEMMER: LazyLock<Stemmer> = LazyLock::new(|| Stemmer::create(Algorithm::English));
     STEMMER.stem(word).into_owned()
 }
+
+/// Rough, but the same for a name and for its mentions.
+pub fn singular(word: &str) -> String {
+    word.strip_suffix('s').filter(|rest| rest.len() > 2).unwrap_or(word).to_owned()
+}

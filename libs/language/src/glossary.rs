@@ -18,8 +18,10 @@ static GLOSSARY: LazyLock<Glossary> =
 
 struct Glossary {
     entities: Vec<Entity>,
-    /// English stems joined by spaces, or Korean without spaces.
+    /// English words in the singular joined by spaces, or Korean without spaces.
     aliases: HashMap<String, usize>,
+    /// The same by English stems, for other forms of a name: "pruned" for "pruning".
+    stems: HashMap<String, usize>,
 }
 
 pub struct Match {
@@ -32,19 +34,33 @@ pub struct Match {
 
 impl Glossary {
     fn parse(table: &str) -> Result<Self, String> {
-        let mut glossary = Self { entities: Vec::new(), aliases: HashMap::new() };
+        let mut glossary =
+            Self { entities: Vec::new(), aliases: HashMap::new(), stems: HashMap::new() };
+        let mut by_stems = Vec::new();
         for row in table.lines().skip(1) {
             let [kind, english, korean] = row.split('\t').collect::<Vec<_>>()[..] else {
                 return Err(format!("{row:?} does not have three columns"));
             };
             let name = english.split('|').next().unwrap_or_default().to_owned();
             for alias in english.split('|').chain(korean.split('|')) {
-                // Where two names share their stems, the earlier row keeps them.
-                glossary.aliases.entry(alias_key(&words(alias))).or_insert(glossary.entities.len());
+                let words = words(alias);
+                glossary
+                    .aliases
+                    .entry(key(&words, english::singular))
+                    .or_insert(glossary.entities.len());
+                by_stems.push((alias.len(), key(&words, english::stem), glossary.entities.len()));
             }
             glossary.entities.push(Entity { id: name.clone(), name, kind: parse_kind(kind)? });
         }
+        // Where names share their stems, as "root" and "rooting" do, the plainest keeps them.
+        by_stems.sort();
+        glossary.stems =
+            by_stems.into_iter().rev().map(|(_, stems, entity)| (stems, entity)).collect();
         Ok(glossary)
+    }
+
+    fn get_english(&self, singulars: &str, stems: &str) -> Option<&Entity> {
+        self.aliases.get(singulars).or_else(|| self.stems.get(stems)).map(|at| &self.entities[*at])
     }
 
     fn get(&self, key: &str) -> Option<&Entity> {
@@ -66,18 +82,26 @@ fn parse_kind(kind: &str) -> Result<EntityKind, String> {
     })
 }
 
-fn key_part(word: &Word) -> String {
-    if word.script == Script::Letters { english::stem(&word.folded) } else { word.folded.clone() }
+fn key_parts(words: &[Word], reduce: fn(&str) -> String) -> Vec<String> {
+    words
+        .iter()
+        .map(|word| {
+            if word.script == Script::Letters { reduce(&word.folded) } else { word.folded.clone() }
+        })
+        .collect()
 }
 
-fn alias_key(words: &[Word]) -> String {
-    let separator = if words.iter().all(|word| word.script == Script::Hangul) { "" } else { " " };
-    words.iter().map(key_part).collect::<Vec<_>>().join(separator)
+fn key(words: &[Word], reduce: fn(&str) -> String) -> String {
+    key_parts(words, reduce).join(if words.iter().all(|word| word.script == Script::Hangul) {
+        ""
+    } else {
+        " "
+    })
 }
 
 /// The entity that these words name in full, if the glossary has it.
 pub fn lookup(words: &[Word]) -> Option<&'static Entity> {
-    GLOSSARY.get(&alias_key(words))
+    GLOSSARY.get_english(&key(words, english::singular), &key(words, english::stem))
 }
 
 /// The longest name wins, so "night temperature" is not also "temperature".
@@ -99,11 +123,17 @@ pub fn matches(text: &str, words: &[Word]) -> Vec<Match> {
 }
 
 fn match_english(phrase: &[Word], offset: usize, found: &mut Vec<Match>) {
-    let stems: Vec<String> = phrase.iter().map(key_part).collect();
+    let (singulars, stems) =
+        (key_parts(phrase, english::singular), key_parts(phrase, english::stem));
     let mut at = 0;
     while at < stems.len() {
         let mut ends = (at + 1..=stems.len().min(at + LONGEST_ALIAS_WORDS)).rev();
-        match ends.find_map(|end| Some((GLOSSARY.get(&stems[at..end].join(" "))?, end))) {
+        match ends.find_map(|end| {
+            Some((
+                GLOSSARY.get_english(&singulars[at..end].join(" "), &stems[at..end].join(" "))?,
+                end,
+            ))
+        }) {
             Some((entity, end)) => {
                 found.push(Match { entity, words: offset + at..offset + end, korean: None });
                 at = end;

@@ -8,11 +8,13 @@ mod keywords;
 mod korean;
 mod question;
 mod sentences;
+mod wanted;
 mod words;
 
 pub use clean::clean;
 pub use entities::{Found, entity_of_heading, find_entities};
 pub use keywords::{Term, analyser_fingerprint, bm25_weights};
 pub use question::{Question, Rarity};
-pub use sentences::{ends_sentence, sentences};
+pub use sentences::{ends_sentence, is_caption, sentences};
+pub use wanted::Wanted;
 pub use words::{Language, is_hangul, numbers};

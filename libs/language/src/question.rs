@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::entities::concept_id;
 use crate::keywords::{Term, entity_term, short_stem_term, term, word_terms};
+use crate::wanted::Wanted;
 use crate::words::{Language, Script, Word, words};
 use crate::{english, glossary, korean};
 
@@ -12,6 +13,7 @@ const LONGEST_NAME_WORDS: usize = 5;
 #[derive(Debug)]
 pub struct Question {
     pub language: Language,
+    pub wanted: Option<Wanted>,
     ideas: Vec<Idea>,
     entity_ids: BTreeSet<String>,
 }
@@ -20,8 +22,15 @@ pub struct Question {
 #[derive(Debug, PartialEq)]
 struct Idea {
     spellings: Vec<Vec<Term>>,
-    /// A name or a number, which a text in the other language can hold too.
-    translates: bool,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Origin {
+    Glossary,
+    /// A number or a borrowed word, which a text in the other language spells alike.
+    Shared,
+    Native,
 }
 
 /// The IDF of terms in one farm.
@@ -55,7 +64,7 @@ impl Question {
             };
             ideas.push(Idea {
                 spellings: vec![vec![entity_term(name.entity)], written],
-                translates: true,
+                origin: Origin::Glossary,
             });
         }
         for (at, word) in words.iter().enumerate() {
@@ -82,7 +91,7 @@ impl Question {
             ideas.extend(
                 words
                     .iter()
-                    .map(|word| Idea { spellings: vec![word_terms(word)], translates: false }),
+                    .map(|word| Idea { spellings: vec![word_terms(word)], origin: Origin::Native }),
             );
         }
         let mut distinct: Vec<Idea> = Vec::new();
@@ -98,7 +107,7 @@ impl Question {
         for length in 1..=LONGEST_NAME_WORDS {
             entity_ids.extend(words.windows(length).filter_map(concept_id));
         }
-        Self { language, ideas: distinct, entity_ids }
+        Self { language, wanted: Wanted::by(text), ideas: distinct, entity_ids }
     }
 
     /// The sparse vector to search with.
@@ -127,7 +136,16 @@ impl Question {
 
     /// The share of the question, by rarity, that a text in the other language could hold at best.
     pub fn translatable(&self, rarity: &Rarity) -> f32 {
-        self.share(rarity, |idea| if idea.translates { 1.0 } else { 0.0 })
+        self.share(rarity, |idea| if idea.origin == Origin::Native { 0.0 } else { 1.0 })
+    }
+
+    /// How rare the glossary names are that the question and the text share: from 0 to 1.
+    pub fn names_held(&self, terms: &BTreeMap<Term, f32>, rarity: &Rarity) -> f32 {
+        let held = self
+            .ideas
+            .iter()
+            .filter(|idea| idea.origin == Origin::Glossary && idea.held_by(terms) == 1.0);
+        (held.map(|idea| idea.weight(rarity)).sum::<f32>() / rarity.unknown).min(1.0)
     }
 
     fn share(&self, rarity: &Rarity, part: impl Fn(&Idea) -> f32) -> f32 {
@@ -161,7 +179,12 @@ impl Idea {
             _ => vec![word_terms(word)],
         };
         let is_foreign = (word.script == Script::Hangul) != (language == Language::Korean);
-        Some(Self { spellings, translates: is_foreign || word.script == Script::Number })
+        let origin = if is_foreign || word.script == Script::Number {
+            Origin::Shared
+        } else {
+            Origin::Native
+        };
+        Some(Self { spellings, origin })
     }
 
     /// An idea is as common as its commonest spelling.

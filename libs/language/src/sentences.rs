@@ -1,4 +1,7 @@
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::words::is_hangul;
 
@@ -11,6 +14,15 @@ const CLOSERS: [char; 6] = [')', ']', '"', '\'', '”', '’'];
 /// Whether text stops where a sentence could.
 pub fn ends_sentence(text: &str) -> bool {
     text.trim_end().trim_end_matches(CLOSERS).ends_with(['.', '!', '?', '。'])
+}
+
+/// Whether text opens as "Figure 3" or "<표 1>" does.
+pub fn is_caption(text: &str) -> bool {
+    static CAPTION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^[<\[(〈]? ?(?i:fig(ure|\.)?|table|photo|그림|표|사진) ?\d")
+            .expect("the pattern is valid")
+    });
+    CAPTION.is_match(text)
 }
 
 /// The sentences of a text, trimmed. A line's end always ends one.

@@ -125,7 +125,7 @@ impl Embedder {
         vectors.pop().ok_or_else(|| failed("it returned no vector"))
     }
 
-    /// As [`Self::embed_passages`], for an asker who is waiting.
+    /// As [`Self::embed_passages`], but ahead of any ingest.
     pub async fn embed_sentences(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, ModelError> {
         self.embed(&self.0.passage_prefix, texts, Priority::Question).await
     }

@@ -1,7 +1,9 @@
 //! An answer made of the sources' own sentences.
 
+use std::ops::Range;
+
 use smartfarm_language::{Language, sentences};
-use smartfarm_schemas::api::{AskReply, Kind, Mode};
+use smartfarm_schemas::api::{AskReply, Kind, Mode, Source};
 use smartfarm_schemas::question::{Evidence, EvidencePassage, ScoredSentence};
 
 use crate::citations::CitedAnswer;
@@ -10,7 +12,7 @@ use crate::citations::CitedAnswer;
 const LEAST_SUPPORT: f32 = 0.5;
 const MOST_QUOTES: usize = 3;
 /// A further quote must score nearly as well as the best.
-const QUOTE_MARGIN: f32 = 0.15;
+const QUOTE_MARGIN: f32 = 0.3;
 
 /// A sentence that opens like this leans on the one before it.
 const LEANING_OPENINGS: [&str; 14] = [
@@ -41,15 +43,25 @@ pub fn answer(evidence: &Evidence) -> AskReply {
     ranked.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
     let enough = ranked.first().map_or(0.0, |(_, best)| best.score - QUOTE_MARGIN);
 
-    let (mut answer, mut said) = (CitedAnswer::default(), Vec::<String>::new());
+    let (mut chosen, mut said) = (Vec::<(&EvidencePassage, Vec<Range<usize>>)>::new(), Vec::new());
     for (passage, sentence) in
         ranked.into_iter().take_while(|(_, sentence)| sentence.score >= enough)
     {
-        let core = &passage.source.text[sentence.span.clone()];
-        if said.len() < MOST_QUOTES && !said.iter().any(|quote| quote.contains(core)) {
-            let quote = readable_alone(passage, sentence);
+        let words = &passage.source.text[sentence.span.clone()];
+        if said.len() == MOST_QUOTES || said.contains(&words) {
+            continue;
+        }
+        said.push(words);
+        let span = readable_alone(&passage.source, sentence.span.clone());
+        match chosen.iter_mut().find(|(quoted, _)| quoted.source == passage.source) {
+            Some((_, spans)) => spans.push(span),
+            None => chosen.push((passage, vec![span])),
+        }
+    }
+    let mut answer = CitedAnswer::default();
+    for (passage, spans) in chosen {
+        for quote in quotes(&passage.source, spans) {
             answer.push("\n", &quote, &[&passage.source]);
-            said.push(quote);
         }
     }
     let reply = answer
@@ -58,21 +70,37 @@ pub fn answer(evidence: &Evidence) -> AskReply {
     AskReply { degraded: evidence.degraded.clone(), ..reply }
 }
 
-fn readable_alone(passage: &EvidencePassage, sentence: &ScoredSentence) -> String {
-    let (text, mut span) = (passage.source.text.as_str(), sentence.span.clone());
-    if passage.source.kind == Kind::Table && span.start > 0 {
-        return format!("{}\n{}", text.lines().next().unwrap_or_default(), &text[span]);
-    }
-    let quote = &text[span.clone()];
+fn readable_alone(source: &Source, mut span: Range<usize>) -> Range<usize> {
+    let quote = &source.text[span.clone()];
     if LEANING_OPENINGS.iter().any(|opening| quote.starts_with(opening)) {
-        span.start =
-            sentences(&text[..span.start]).last().map_or(span.start, |previous| previous.start);
+        span.start = sentences(&source.text[..span.start])
+            .last()
+            .map_or(span.start, |previous| previous.start);
     }
     // It announces a list or puts a question, and what follows is the answer.
     if quote.ends_with([':', '?']) {
-        span.end = text.len();
+        span.end = source.text.len();
     }
-    text[span].to_owned()
+    span
+}
+
+/// Parts of one passage in its own order. Neighbours become one quote, and rows come below their header.
+fn quotes(source: &Source, mut spans: Vec<Range<usize>>) -> Vec<String> {
+    let text = source.text.as_str();
+    if source.kind == Kind::Table {
+        spans.push(0..text.find('\n').unwrap_or(text.len()));
+    }
+    spans.sort_by_key(|span| span.start);
+    spans.dedup_by(|next, kept| {
+        let touches =
+            text.get(kept.end..next.start).is_none_or(|between| between.trim().is_empty());
+        if touches {
+            kept.end = kept.end.max(next.end);
+        }
+        touches
+    });
+    let quotes: Vec<String> = spans.into_iter().map(|span| text[span].to_owned()).collect();
+    if source.kind == Kind::Table { vec![quotes.join("\n")] } else { quotes }
 }
 
 fn decline(question: &str) -> &'static str {

@@ -46,7 +46,8 @@ impl Partition {
         if record.standing(revision.version) != Standing::Live {
             return Ok(());
         }
-        let document = self.read(revision, original).await?;
+        let mut document = self.read(revision, original).await?;
+        document.title = document.title.or_else(|| title_from_name(original.name.as_str()));
         if document.elements.iter().map(|element| element.text.len()).sum::<usize>()
             > MOST_TEXT_BYTES
         {
@@ -95,6 +96,15 @@ impl Partition {
             .map_err(|error| Failure::Retry(format!("cannot run the parser: {error}")))?
             .map_err(rejected)
     }
+}
+
+/// A manual whose cover is a picture may name its crop nowhere but in its file name.
+fn title_from_name(name: &str) -> Option<String> {
+    let (stem, extension) = name.rsplit('/').next()?.rsplit_once('.')?;
+    let is_file_name = (2..=4).contains(&extension.len())
+        && extension.bytes().all(|byte| byte.is_ascii_alphabetic());
+    Some(stem.replace(['_', '-'], " ").trim().to_owned())
+        .filter(|title| is_file_name && !title.is_empty())
 }
 
 fn rejected(cause: Unreadable) -> Failure {

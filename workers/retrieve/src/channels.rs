@@ -11,6 +11,7 @@ use smartfarm_schemas::ids::{DocumentName, FarmId, PassageId, Revision};
 use smartfarm_stores::{Query, Scope, Scored, StoreError};
 
 use crate::Retrieve;
+use crate::calibration::Calibration;
 use crate::fusion::{self, Candidate, Signals};
 
 /// How many passages each channel offers, at the least.
@@ -56,7 +57,7 @@ impl Retrieve {
             if catalog.view(farm, keep_current).await? == heads_replaced
                 || searches == MOST_SEARCHES
             {
-                fusion::rank(&mut found.ranked, &found.signals, filters);
+                fusion::rank(&mut found.ranked, filters);
                 return Ok(found);
             }
         }
@@ -75,13 +76,19 @@ impl Retrieve {
             if !filters.allows(Channel::Dense) {
                 return Ok((None, vec![]));
             }
+            // Measured at the first question, and again at the next if the embedder was away.
+            let calibration = *within(
+                MODEL_TIMEOUT,
+                self.calibration.get_or_try_init(|| Calibration::measure(&self.embedder)),
+            )
+            .await?;
             let vector = within(MODEL_TIMEOUT, self.embedder.embed_query(text)).await?;
             let hits = within(
                 STORE_TIMEOUT,
                 self.vectors.search(farm, vec![Query::Dense(vector.clone())], scope, depth),
             )
             .await?;
-            Ok::<_, String>((Some(vector), hits.concat()))
+            Ok::<_, String>((Some((vector, calibration)), hits.concat()))
         };
         let sparse = async {
             if !filters.allows(Channel::Sparse) || question.terms().is_empty() {
@@ -112,7 +119,7 @@ impl Retrieve {
         let (dense, sparse, graph, rarity) =
             tokio::join!(dense, sparse, graph, within(STORE_TIMEOUT, self.rarity(farm, &question)));
 
-        let vector = dense.as_ref().ok().and_then(|(vector, _)| vector.clone());
+        let meaning = dense.as_ref().ok().and_then(|(meaning, _)| meaning.clone());
         let (mut offers, mut degraded) =
             (BTreeMap::<PassageId, Vec<(Channel, f32)>>::new(), Vec::new());
         for (channel, hits) in [
@@ -140,7 +147,7 @@ impl Retrieve {
                 .await
                 .map_err(Failure::Rejected)?;
         let signals =
-            Signals { question, vector, rarity: rarity.unwrap_or_else(|_| Rarity::even()) };
+            Signals { question, meaning, rarity: rarity.unwrap_or_else(|_| Rarity::even()) };
         let ranked = passages
             .into_iter()
             .map(|passage| Candidate::new(&offers[&passage.id], passage, &signals))
@@ -171,7 +178,7 @@ fn scope(farm: &FarmId, records: &FarmRecords, filters: &Filters) -> Scope {
     }
 }
 
-pub async fn within<T, E: Display>(
+async fn within<T, E: Display>(
     limit: Duration,
     work: impl Future<Output = Result<T, E>>,
 ) -> Result<T, String> {

@@ -1,82 +1,35 @@
 //! Weighs the best passages, and each of their sentences, as an answer to the question.
 
 use std::ops::Range;
-use std::time::Duration;
 
-use smartfarm_language::{Language, bm25_weights, sentences};
+use smartfarm_language::{Language, bm25_weights, is_caption, sentences};
 use smartfarm_schemas::api::{Kind, Source};
 use smartfarm_schemas::question::{EvidencePassage, ScoredSentence};
 
-use crate::Retrieve;
-use crate::calibration::Calibration;
-use crate::channels::{Found, within};
-use crate::fusion::{Candidate, Signals, cosine};
+use crate::fusion::{Candidate, Signals};
 
 pub const PASSAGES: usize = 5;
-/// Each costs a pass through the embedder while the asker waits.
-const EMBEDDED_SENTENCES: usize = 100;
-const EMBEDDING_TIMEOUT: Duration = Duration::from_secs(4);
 
-struct Sentence {
-    passage: usize,
-    span: Range<usize>,
-    score: f32,
-}
+// What a sentence adds to its passage's score. Embedding each sentence as well chose no better.
+const COVERAGE_WEIGHT: f32 = 0.75;
+const WANTED_BONUS: f32 = 0.5;
+const CAPTION_PENALTY: f32 = 0.5;
 
-impl Retrieve {
-    pub(crate) async fn weigh(&self, found: &Found) -> Vec<EvidencePassage> {
-        let (signals, best) = (&found.signals, &found.ranked[..found.ranked.len().min(PASSAGES)]);
-        let calibration = match signals.vector {
-            Some(_) => within(
-                EMBEDDING_TIMEOUT * 3,
-                self.calibration.get_or_try_init(|| Calibration::measure(&self.embedder)),
-            )
-            .await
-            .ok(),
-            None => None,
-        };
-        let mut scored: Vec<Sentence> = Vec::new();
-        for (passage, candidate) in best.iter().enumerate() {
-            let source = &candidate.passage.source;
-            scored.extend(quotable(source).into_iter().map(|span| Sentence {
-                passage,
-                score: by_words(&source.text[span.clone()], source, signals) + candidate.score,
-                span,
-            }));
-        }
-        scored.sort_by(|a, b| b.score.total_cmp(&a.score));
-        scored.truncate(EMBEDDED_SENTENCES);
-        if let (Some(question), Some(calibration)) = (&signals.vector, calibration) {
-            let texts: Vec<String> = scored
-                .iter()
-                .map(|sentence| {
-                    best[sentence.passage].passage.source.text[sentence.span.clone()].to_owned()
-                })
-                .collect();
-            // Without these vectors the words alone choose the sentence.
-            let vectors = within(EMBEDDING_TIMEOUT, self.embedder.embed_sentences(&texts))
-                .await
-                .unwrap_or_default();
-            for (sentence, vector) in scored.iter_mut().zip(vectors) {
-                let source = &best[sentence.passage].passage.source;
-                let text = &source.text[sentence.span.clone()];
-                tracing::debug!(target: "tune2", "{:?}", (sentence.passage, source.document.as_str(), source.page, text, best[sentence.passage].score, signals.question.coverage(&bm25_weights(text), &signals.rarity), signals.question.coverage(&bm25_weights(&format!("{}\n{text}", source.trail().join("\n"))), &signals.rarity), calibration.closeness(cosine(question, &vector)), best[sentence.passage].coverage, best[sentence.passage].cosine.map(|c| calibration.closeness(c)), signals.question.translatable(&signals.rarity)));
-                sentence.score += calibration.closeness(cosine(question, &vector));
-            }
-        }
-        let evidence = |(at, candidate): (usize, &Candidate)| EvidencePassage {
-            source: candidate.passage.source.clone(),
-            support: support(candidate, signals, calibration),
-            sentences: scored
-                .iter()
-                .filter(|sentence| sentence.passage == at)
-                .map(|sentence| ScoredSentence {
-                    span: sentence.span.clone(),
-                    score: sentence.score,
-                })
-                .collect(),
-        };
-        best.iter().enumerate().map(evidence).collect()
+/// How much it adds to a passage's support that it holds a rare name from the question.
+const NAME_WEIGHT: f32 = 0.3;
+/// A passage in the question's own language that covers less than this shares only chance words.
+const LEAST_COVERAGE: f32 = 0.15;
+
+pub fn weigh(candidate: &Candidate, signals: &Signals) -> EvidencePassage {
+    let source = &candidate.passage.source;
+    let score = |span: Range<usize>| ScoredSentence {
+        score: candidate.score + fitness(&source.text[span.clone()], source, signals),
+        span,
+    };
+    EvidencePassage {
+        source: source.clone(),
+        support: support(candidate, signals),
+        sentences: quotable(source).into_iter().map(score).collect(),
     }
 }
 
@@ -94,19 +47,35 @@ fn quotable(source: &Source) -> Vec<Range<usize>> {
         .collect()
 }
 
-fn by_words(sentence: &str, source: &Source, signals: &Signals) -> f32 {
-    let coverage = |text: &str| signals.question.coverage(&bm25_weights(text), &signals.rarity);
+fn fitness(sentence: &str, source: &Source, Signals { question, rarity, .. }: &Signals) -> f32 {
+    // A sentence need not repeat what its headings or its table's header say.
     let header =
         source.text.lines().next().filter(|_| source.kind == Kind::Table).unwrap_or_default();
-    // A sentence need not repeat what its headings say.
-    coverage(&format!("{}\n{header}\n{sentence}", source.trail().join("\n")))
+    let in_context = format!("{}\n{header}\n{sentence}", source.trail().join("\n"));
+    let under_heading =
+        format!("{}\n{sentence}", source.headings.last().map_or("", String::as_str));
+    let mut fitness = COVERAGE_WEIGHT * question.coverage(&bm25_weights(&in_context), rarity);
+    if question.wanted.is_some_and(|wanted| wanted.is_in(&under_heading)) {
+        fitness += WANTED_BONUS;
+    }
+    if is_caption(sentence) {
+        fitness -= CAPTION_PENALTY;
+    }
+    fitness
 }
 
-fn support(candidate: &Candidate, signals: &Signals, calibration: Option<&Calibration>) -> f32 {
-    let _ = Language::of(&candidate.passage.source.text) == signals.question.language;
-    match candidate.cosine.zip(calibration) {
-        Some((cosine, calibration)) => (candidate.coverage + calibration.closeness(cosine)) / 2.0,
-        None => candidate.coverage,
-    }
-    .clamp(0.0, 1.0)
+/// Words and meaning must agree: each alone is fooled by some question that is off the subject.
+fn support(candidate: &Candidate, Signals { question, rarity, .. }: &Signals) -> f32 {
+    let Candidate { passage, coverage, closeness, .. } = candidate;
+    let by_names = NAME_WEIGHT * question.names_held(&passage.sparse, rarity);
+    let Some(closeness) = closeness else {
+        return (coverage + by_names).min(1.0);
+    };
+    let support = if Language::of(&passage.source.text) == question.language {
+        (coverage + closeness) / 2.0 * (coverage / LEAST_COVERAGE).min(1.0)
+    } else {
+        // The words that no glossary translates are judged by meaning alone, and with less trust.
+        (coverage + closeness + (1.0 - question.translatable(rarity)) * closeness / 4.0) / 2.0
+    };
+    (support + by_names).clamp(0.0, 1.0)
 }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use calibration::Calibration;
+
 use futures::future::join_all;
 use smartfarm_jetstream::{Bus, Capacity, Failure, Job, Outcome, Stage};
 use smartfarm_models::Embedder;
@@ -97,10 +98,11 @@ impl Retrieve {
     ) -> Result<Evidence, Failure> {
         let found =
             self.find(farm, &request.question, &request.filters, evidence::PASSAGES).await?;
+        let best = found.ranked.iter().take(evidence::PASSAGES);
         Ok(Evidence {
             request: request.clone(),
             deadline_ms: deadline.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64,
-            passages: self.weigh(&found).await,
+            passages: best.map(|candidate| evidence::weigh(candidate, &found.signals)).collect(),
             degraded: found.degraded,
         })
     }

@@ -13,10 +13,15 @@ use tokio::sync::oneshot;
 use super::{cores, load_model, spawn_context};
 use crate::{ModelError, Pooling, failed};
 
-/// Attention runs over a whole batch, so beyond this size batching costs more than it saves.
-const BATCH_TOKENS: usize = 256;
+/// llama.cpp keeps four bytes for every word of the vocabulary for every token of a batch, though an
+/// embedder has no use for them: a megabyte a token with a multilingual vocabulary. That bounds both
+/// the size of a batch and the number of contexts.
+const BATCH_TOKENS: usize = 128;
+const MOST_CONTEXTS: usize = 4;
+/// A short text has too little work to share among more.
+const MOST_THREADS: usize = 8;
 const BATCH_SEQUENCES: usize = 16;
-/// Below this many parameters a context is cheap, and one for each core beats one that all cores share.
+/// Below this many parameters a context is cheap, and several beat one that all cores share.
 const SMALL_MODEL: u64 = 200_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,9 +62,9 @@ impl LocalEmbedder {
             model.meta_val_str("smartfarm.window").ok().and_then(|window| window.parse().ok());
         let window = choose_window(trained.unwrap_or(model.n_ctx_train() as usize));
         ensure!(window >= 32, "a window of {window} tokens is too small: use 32 or more");
-        let (for_questions, for_ingest) =
-            if model.n_params() < SMALL_MODEL { (cores().min(4), cores()) } else { (1, 1) };
-        let questions = start_pool(&model, window, pooling, for_questions, Priority::Question)?;
+        let for_ingest =
+            if model.n_params() < SMALL_MODEL { cores().min(MOST_CONTEXTS) } else { 1 };
+        let questions = start_pool(&model, window, pooling, 1, Priority::Question)?;
         let ingest = start_pool(&model, window, pooling, for_ingest, Priority::Ingest)?;
         Ok(Self { model, window, pooling, questions, ingest })
     }
@@ -154,7 +159,7 @@ fn start_pool(
     let (queue, batches) = mpsc::channel::<Batch>();
     let batches = Arc::new(Mutex::new(batches));
     let tokens = window.max(BATCH_TOKENS) as u32;
-    let threads = if contexts == 1 { cores() as i32 } else { 1 };
+    let threads = cores().div_ceil(contexts).min(MOST_THREADS) as i32;
     for _ in 0..contexts {
         let params = move || {
             LlamaContextParams::default()

@@ -14,8 +14,7 @@ use crate::document::{Document, Unreadable};
 
 const SUPPORTED: &str = "PDF with a text layer, text, Markdown, HTML and JSON Lines can be read";
 
-const OTHER_FORMATS: [(&[u8], &str); 8] = [
-    (b"PK\x03\x04", "a ZIP container such as DOCX, PPTX, XLSX or HWPX"),
+const OTHER_FORMATS: [(&[u8], &str); 7] = [
     (b"\xd0\xcf\x11\xe0", "an HWP or older Office file"),
     (b"HWP Document File", "an HWP 3 file"),
     (b"\x89PNG", "a PNG picture"),
@@ -25,13 +24,37 @@ const OTHER_FORMATS: [(&[u8], &str); 8] = [
     (b"{\\rtf", "an RTF file"),
 ];
 
+/// What a ZIP container is, by a file that only its kind holds.
+const ZIP_FORMATS: [(&str, &str); 4] = [
+    ("word/document.xml", "a DOCX file"),
+    ("ppt/presentation.xml", "a PPTX file"),
+    ("xl/workbook.xml", "an XLSX file"),
+    ("Contents/content.hpf", "an HWPX file"),
+];
+
+fn other_format(bytes: &[u8]) -> Option<&'static str> {
+    if !bytes.starts_with(b"PK\x03\x04") {
+        return OTHER_FORMATS
+            .iter()
+            .find(|(signature, _)| bytes.starts_with(signature))
+            .map(|(_, format)| *format);
+    }
+    let archive = zip::ZipArchive::new(std::io::Cursor::new(bytes)).ok();
+    let holds =
+        |file: &str| archive.as_ref().is_some_and(|archive| archive.index_for_name(file).is_some());
+    Some(
+        ZIP_FORMATS
+            .iter()
+            .find(|(file, _)| holds(file))
+            .map_or("a ZIP archive", |(_, format)| format),
+    )
+}
+
 pub fn parse(name: &str, bytes: Vec<u8>) -> Result<Document, Unreadable> {
     if bytes.is_empty() {
         return Err(Unreadable::Empty("the file has no bytes".into()));
     }
-    if let Some((_, format)) =
-        OTHER_FORMATS.iter().find(|(signature, _)| bytes.starts_with(signature))
-    {
+    if let Some(format) = other_format(&bytes) {
         return Err(Unreadable::Unsupported(format!("this is {format}; {SUPPORTED}")));
     }
     let extension = name

@@ -63,8 +63,10 @@ pub fn unwrap_lines(paragraph: &str) -> String {
 pub fn starts_list_item(line: &str) -> bool {
     static MARKER: LazyLock<Regex> = LazyLock::new(|| {
         let numbered = r"\(?(\d{1,2}|[a-h]|[가나다라마바사아자차카타파하])[.)]\s";
-        Regex::new(&format!(r"^([•·▪■□○●◦◆◇▶※①-⑳❍☞\x{{f020}}-\x{{f0ff}}]|[-*–ㅇo]\s|{numbered})"))
-            .expect("the pattern is valid")
+        Regex::new(&format!(
+            r"^([•·▪■□○◌◎◈●◦◆◇▶※①-⑳❍☞\x{{f020}}-\x{{f0ff}}]|[-*–ㅇo]\s|{numbered})"
+        ))
+        .expect("the pattern is valid")
     });
     MARKER.is_match(line)
 }

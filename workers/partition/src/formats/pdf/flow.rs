@@ -1,7 +1,10 @@
 //! Turns the sheets into one run of headings, paragraphs and tables, mending the sentences that a
 //! column or page cut in two.
 
-use smartfarm_language::{ends_sentence, is_hangul, sentences};
+use std::sync::LazyLock;
+
+use regex::Regex;
+use smartfarm_language::{ends_sentence, is_caption, is_hangul, sentences};
 
 use super::blocks::{self, Block, Body};
 use super::grid::Table;
@@ -9,6 +12,8 @@ use super::lines::Line;
 use super::{Sheet, headings, order};
 use crate::document::Outline;
 use crate::formats::plain::starts_list_item;
+
+const LONGEST_LABEL: usize = 40;
 
 enum Region {
     Text(Block),
@@ -35,11 +40,15 @@ pub fn write(sheets: Vec<Sheet>, outline: &mut Outline) {
     let body = Body::of(&sheets);
     let mut parts: Vec<(u32, Part)> = Vec::new();
     for sheet in sheets {
-        let blocks = blocks::group(sheet.lines, &body)
+        // A caption goes with its picture, which may lie across the columns, so it is read after them.
+
+        let (captions, blocks): (Vec<_>, Vec<_>) = blocks::group(sheet.lines, &body)
             .into_iter()
-            .map(|block| (block.bounds, Region::Text(block)));
+            .partition(|block| headings::is_picture_caption(&block.lines[0].text()));
+        let blocks = blocks.into_iter().map(|block| (block.bounds, Region::Text(block)));
         let tables = sheet.tables.into_iter().map(|table| (table.bounds, Region::Table(table)));
-        for region in order::reading_order(blocks.chain(tables).collect(), sheet.bounds.width()) {
+        let in_order = order::reading_order(blocks.chain(tables).collect(), sheet.bounds.width());
+        for region in in_order.into_iter().chain(captions.into_iter().map(Region::Text)) {
             match region {
                 Region::Table(table) => {
                     let rows = table
@@ -49,7 +58,7 @@ pub fn write(sheets: Vec<Sheet>, outline: &mut Outline) {
                     parts.push((sheet.page, Part::Table(rows.collect())));
                 }
                 Region::Text(block) => {
-                    for (at, lines) in block.paragraphs().enumerate() {
+                    for (at, lines) in block.paragraphs(&body).enumerate() {
                         add(&mut parts, sheet.page, classify(&block, lines, &body), at == 0, &body);
                     }
                 }
@@ -69,13 +78,13 @@ pub fn write(sheets: Vec<Sheet>, outline: &mut Outline) {
 }
 
 fn classify(block: &Block, lines: &[Line], body: &Body) -> Part {
-    let text = close_letter_spacing(body.join(lines));
+    let text = mend(body.join(lines));
     let is_table = lines[0].is_row() && (lines.len() > 1 || lines[0].cells.len() > 2);
     if is_table {
         Part::Table(lines.iter().map(|line| line.cells.clone()).collect())
     } else if let Some(rank) = headings::rank(lines, &text, body) {
         Part::Heading { rank, size: lines[0].size, text }
-    } else if headings::is_caption(&text) {
+    } else if is_caption(&text) {
         Part::Aside(text)
     } else {
         let last = lines[lines.len() - 1].clone();
@@ -96,7 +105,16 @@ fn add(parts: &mut Vec<(u32, Part)>, page: u32, mut part: Part, opens_block: boo
     {
         return rows.append(more);
     }
-    let previous = parts.iter_mut().rev().take(6).find(|(_, part)| !matches!(part, Part::Aside(_)));
+    // The labels of a drawing may stand between the two halves, which only a small letter gives away.
+    let is_second_half = matches!(&part, Part::Paragraph { text, .. } if text.starts_with(char::is_lowercase) && text.len() > LONGEST_LABEL);
+    let stands_between = |part: &Part| match part {
+        Part::Aside(_) => true,
+        Part::Heading { text, .. } | Part::Paragraph { text, is_open: false, .. } => {
+            is_second_half && text.len() <= LONGEST_LABEL
+        }
+        _ => false,
+    };
+    let previous = parts.iter_mut().rev().take(8).find(|(_, part)| !stands_between(part));
     if let Some((
         earlier_page,
         Part::Paragraph { text: start, last: start_line, is_open: was_open @ true },
@@ -138,7 +156,14 @@ fn cell_text(lines: &[Line], body: &Body) -> String {
     } else {
         body.join(lines)
     };
-    close_letter_spacing(text)
+    mend(text)
+}
+
+fn mend(text: String) -> String {
+    // A raised letter o often stands in for the degree sign.
+    static DEGREES: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"([0-9] ?)[oº] ?([CF])\b").expect("the pattern is valid"));
+    close_letter_spacing(DEGREES.replace_all(&text, "$1°$2").into_owned())
 }
 
 /// Korean typists stretch a short word over its space: "작 형" is 작형.
@@ -148,18 +173,16 @@ fn close_letter_spacing(text: String) -> String {
     if is_spaced { text.replace(' ', "") } else { text }
 }
 
-/// The largest heading on the first page with text, if it is clearly larger than the text.
+/// The largest heading on the first page, if it is clearly larger than the text.
 /// A PDF's own title field too often names the program or a template.
 fn title<'a>(parts: &'a [(u32, Part)], body: &Body) -> Option<&'a str> {
-    let first_page = parts.first()?.0;
-    let headings = parts.iter().take_while(|(page, _)| *page == first_page).filter_map(
-        |(_, part)| match part {
+    let headings =
+        parts.iter().take_while(|(page, _)| *page == 1).filter_map(|(_, part)| match part {
             Part::Heading { size, text, .. } if *size >= body.size * 1.25 => {
                 Some((*size, text.as_str()))
             }
             _ => None,
-        },
-    );
+        });
     headings
         .reduce(|largest, heading| if heading.0 > largest.0 { heading } else { largest })
         .map(|(_, text)| text)

@@ -1,6 +1,8 @@
 //! Runs a page's drawing commands and keeps its glyphs and its straight lines.
 
+use std::collections::HashMap;
 use std::f64::consts::FRAC_PI_2;
+use std::mem::take;
 
 use hayro_interpret::font::{Glyph as Drawn, GlyphRun};
 use hayro_interpret::hayro_cmap::BfString;
@@ -15,6 +17,8 @@ use hayro_syntax::page::Page;
 const THICKEST_RULE: f64 = 3.0;
 /// Beyond this a page is a drawing, and its lines are no table.
 const MOST_RULES: usize = 5000;
+/// How much heavier a glyph counts that is outlined or drawn twice.
+const FAKE_BOLD: f64 = 1.5;
 /// Fonts measure in thousandths of their size.
 const EM: f64 = 1000.0;
 
@@ -25,7 +29,8 @@ pub struct Glyph {
     pub origin: Point,
     pub width: f64,
     pub size: f64,
-    pub is_bold: bool,
+    /// How thick its strokes are, in ems, or 0 if that is not known. Many fonts do not say whether they are bold.
+    pub weight: f64,
 }
 
 pub struct Layer {
@@ -35,8 +40,16 @@ pub struct Layer {
     pub rules: Vec<Rect>,
 }
 
+/// What pages of one document share.
+#[derive(Default)]
+pub struct Reader<'a> {
+    cache: InterpreterCache<'a>,
+    weights: HashMap<u128, f64>,
+}
+
 #[derive(Default)]
 pub struct Ink {
+    weights: HashMap<u128, f64>,
     bounds: Rect,
     /// By quarter turns from upright.
     glyphs: [Vec<Glyph>; 4],
@@ -45,19 +58,18 @@ pub struct Ink {
     has_picture: bool,
 }
 
-pub fn collect<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Ink {
-    let (width, height) = page.render_dimensions();
-    let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
-    let mut context = Context::new(
-        page.initial_transform(true).to_kurbo(),
-        bounds,
-        cache,
-        page.xref(),
-        InterpreterSettings::default(),
-    );
-    let mut ink = Ink { bounds, ..Default::default() };
-    interpret_page(page, &mut context, &mut ink);
-    ink
+impl<'a> Reader<'a> {
+    pub fn read(&mut self, page: &Page<'a>) -> Ink {
+        let (width, height) = page.render_dimensions();
+        let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
+        let upright = page.initial_transform(true).to_kurbo();
+        let mut context =
+            Context::new(upright, bounds, &self.cache, page.xref(), InterpreterSettings::default());
+        let mut ink = Ink { bounds, weights: take(&mut self.weights), ..Default::default() };
+        interpret_page(page, &mut context, &mut ink);
+        self.weights = take(&mut ink.weights);
+        ink
+    }
 }
 
 fn turn_upright(quarter_turns: usize) -> Affine {
@@ -95,6 +107,20 @@ impl Ink {
         )
     }
 
+    /// Text is often drawn again with a slight shift, for a shadow or for bold, a word or a line at a time.
+    fn add_glyph(&mut self, turns: usize, glyph: Glyph) {
+        const LOOK_BACK: usize = 80;
+        let reach = 0.3 * glyph.width;
+        let is_echo = |earlier: &&mut Glyph| {
+            let shift = earlier.origin - glyph.origin;
+            shift.x.abs() < reach && shift.y.abs() < reach && earlier.text == glyph.text
+        };
+        match self.glyphs[turns].iter_mut().rev().take(LOOK_BACK).find(is_echo) {
+            Some(earlier) => earlier.weight = glyph.weight * FAKE_BOLD,
+            None => self.glyphs[turns].push(glyph),
+        }
+    }
+
     fn add_rule(&mut self, rect: Rect) {
         let middle = rect.center();
         match (rect.width() < THICKEST_RULE, rect.height() < THICKEST_RULE) {
@@ -105,28 +131,47 @@ impl Ink {
     }
 }
 
-fn is_bold(glyph: &Drawn<'_>) -> bool {
-    let Drawn::Outline(outline) = glyph else { return false };
-    outline.font_data().is_some_and(|font| {
-        let name = font.postscript_name.unwrap_or_default().to_ascii_lowercase();
-        ["bold", "black", "heavy", "demi"].iter().any(|weight| name.contains(weight))
-            || font.weight.is_some_and(|weight| weight >= 600)
-    })
+fn letters_of(glyph: &Drawn<'_>) -> Option<String> {
+    match glyph.as_unicode() {
+        Some(BfString::Char(c)) if c != '\u{fffd}' && c != '\0' => return Some(c.to_string()),
+        Some(BfString::String(text)) => return Some(text),
+        _ => {}
+    }
+    // Old printer drivers give their glyphs names that mean nothing, but keep the usual one-byte codes.
+    // The codes of other fonts only count their glyphs.
+    let has_usual_codes =
+        !matches!(glyph, Drawn::Outline(outline) if outline.font_data().is_some());
+    u8::try_from(glyph.char_code())
+        .ok()
+        .filter(|code| has_usual_codes && *code >= b' ')
+        .map(|code| char::from(code).to_string())
+}
+
+/// A stroke's area is its thickness times half of its outline.
+fn stroke_thickness(outline: &BezPath) -> f64 {
+    Some(2.0 * outline.area().abs() / outline.perimeter(1.0) / EM)
+        .filter(|thickness| thickness.is_finite())
+        .unwrap_or(0.0)
 }
 
 impl<'a> Device<'a> for Ink {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
         // Word processors make a font bold by outlining it.
-        let is_bold = matches!(mode, DrawMode::FillAndStroke(..))
-            || run.glyphs().first().is_some_and(|glyph| is_bold(glyph));
+        let emphasis = if matches!(mode, DrawMode::FillAndStroke(..)) { FAKE_BOLD } else { 1.0 };
         for glyph in run.glyphs() {
-            let text = match glyph.as_unicode() {
-                Some(BfString::Char(c)) if c != '\u{fffd}' && c != '\0' => c.to_string(),
-                Some(BfString::String(text)) => text,
-                _ => {
-                    self.undecodable += 1;
-                    continue;
+            let Some(text) = letters_of(glyph) else {
+                self.undecodable += 1;
+                continue;
+            };
+            let weight = match &**glyph {
+                Drawn::Outline(shape) if text.starts_with(char::is_alphabetic) => {
+                    emphasis
+                        * *self
+                            .weights
+                            .entry(shape.identifier().cache_key())
+                            .or_insert_with(|| stroke_thickness(&shape.outline()))
                 }
+                _ => 0.0,
             };
             let advance = match &**glyph {
                 Drawn::Outline(outline) => outline.advance_width(),
@@ -139,13 +184,10 @@ impl<'a> Device<'a> for Ink {
             if size.is_normal() && self.bounds.inflate(size, size).contains(origin) {
                 let turns = (along.atan2() / FRAC_PI_2).round().rem_euclid(4.0) as usize;
                 let width = along.length() * advance.map_or(EM / 2.0, f64::from);
-                self.glyphs[turns].push(Glyph {
-                    text,
-                    origin: turn_upright(turns) * origin,
-                    width,
-                    size,
-                    is_bold,
-                });
+                self.add_glyph(
+                    turns,
+                    Glyph { text, origin: turn_upright(turns) * origin, width, size, weight },
+                );
             }
         }
     }

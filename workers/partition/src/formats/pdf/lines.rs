@@ -21,7 +21,8 @@ pub struct Line {
     pub right: f64,
     pub baseline: f64,
     pub size: f64,
-    pub is_bold: bool,
+    /// The stroke thickness that most of its letters reach.
+    pub weight: f64,
     /// Tells a break between two Korean words from a break inside one.
     pub ends_in_space: bool,
 }
@@ -63,12 +64,6 @@ pub fn assemble(glyphs: &[Glyph]) -> Vec<Line> {
             lines.push(fragment);
             continue;
         };
-        // Text that is drawn twice, for a shadow or for bold.
-        if (line.right - fragment.right).abs() < 0.2 * line.size
-            && line.cells.last() == fragment.cells.last()
-        {
-            continue;
-        }
         if fragment.left < line.right || (line.is_prose() && fragment.is_prose()) {
             lines.push(fragment);
         } else if !line.is_row() && is_marker(&line.cells[0]) {
@@ -106,13 +101,6 @@ fn fragments(glyphs: &[Glyph]) -> Vec<Line> {
             open.into_iter().for_each(|line| line.ends_in_space = true);
             continue;
         }
-        let previous = members.last();
-        if previous.is_some_and(|previous| {
-            previous.text == glyph.text
-                && previous.origin.distance(glyph.origin) < 0.3 * glyph.width
-        }) {
-            continue;
-        }
         let continued =
             open.map(|line| ((glyph.origin.x - line.right) / line.size.max(glyph.size), line));
         match continued.filter(|(gap, line)| {
@@ -135,7 +123,7 @@ fn fragments(glyphs: &[Glyph]) -> Vec<Line> {
                     right: glyph.origin.x + glyph.width,
                     baseline: glyph.origin.y,
                     size: glyph.size,
-                    is_bold: false,
+                    weight: 0.0,
                     ends_in_space: false,
                 });
             }
@@ -151,8 +139,10 @@ fn settle_style(line: Option<&mut Line>, members: &mut Vec<&Glyph>) {
     members.sort_by(|a, b| a.size.total_cmp(&b.size));
     if let (Some(line), Some(median)) = (line, members.get(members.len() / 2)) {
         (line.size, line.baseline) = (median.size, median.origin.y);
-        line.is_bold =
-            members.iter().filter(|glyph| glyph.is_bold).count() * 10 >= members.len() * 8;
+        let mut weights: Vec<f64> =
+            members.iter().map(|glyph| glyph.weight).filter(|weight| *weight > 0.0).collect();
+        weights.sort_by(f64::total_cmp);
+        line.weight = weights.get(weights.len() / 4).copied().unwrap_or(0.0);
     }
     members.clear();
 }

@@ -13,7 +13,7 @@ mod order;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use grid::Table;
-use hayro_interpret::InterpreterCache;
+
 use hayro_interpret::kurbo::Rect;
 use hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 use lines::Line;
@@ -41,10 +41,10 @@ pub fn read(bytes: Vec<u8>) -> Result<Document, Unreadable> {
         LoadPdfError::Invalid => Unreadable::Corrupt("the PDF's structure cannot be read".into()),
     })?;
 
-    let cache = InterpreterCache::new();
+    let mut reader = ink::Reader::default();
     let (mut sheets, mut pictures_only, mut damaged) = (Vec::new(), Vec::new(), Vec::new());
     for (page, source) in (1..).zip(pdf.pages().iter()) {
-        let Ok(ink) = catch_unwind(AssertUnwindSafe(|| ink::collect(source, &cache))) else {
+        let Ok(ink) = catch_unwind(AssertUnwindSafe(|| reader.read(source))) else {
             damaged.push(page);
             continue;
         };

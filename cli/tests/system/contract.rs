@@ -1,0 +1,281 @@
+//! What holds for every stage. Each test goes through all of them, so a new stage is bound by it too.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
+
+use axum::body::Bytes;
+use futures::StreamExt;
+use reqwest::Method;
+use rustix::process::Signal;
+use serde_json::json;
+use smartfarm_schemas::StageName;
+
+use crate::support::{
+    NIGHT_QUESTION, NIGHT_SENTENCE, Process, System, assert_holds, long_guide, sample, smartfarm,
+    until,
+};
+
+/// A subject that this stage reads. `revision` is `SHARD.DOCUMENT.VERSION`.
+fn input_subject(stage: StageName, revision: &str) -> String {
+    let log = |event: &str| format!("smartfarm.default.log.bulk.{event}.{revision}.9");
+    match stage {
+        StageName::Intake => "smartfarm.default.in.document".into(),
+        StageName::Partition => log("submitted"),
+        StageName::Embed | StageName::Extract => log("passages"),
+        StageName::Index => log("vectors"),
+        StageName::Retrieve => "smartfarm.default.in.question.test.1".into(),
+        StageName::Generate => "smartfarm.default.work.evidence.test.1".into(),
+    }
+}
+
+async fn does_the_main_job(system: &System, name: &str) {
+    system.ingest(name, sample("tomato-climate.md")).await;
+    assert_holds(&system.ask(NIGHT_QUESTION).await["answer"], NIGHT_SENTENCE);
+}
+
+async fn count(system: &System, stage: StageName, outcome: &str) -> u64 {
+    let metrics =
+        system.request(Method::GET, "/metrics").send().await.unwrap().text().await.unwrap();
+    let series = format!("smartfarm_messages_total{{outcome=\"{outcome}\",stage=\"{stage}\"}} ");
+    metrics.lines().find_map(|line| line.strip_prefix(&series)?.parse().ok()).unwrap_or(0)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_stage_buries_a_malformed_message_counts_it_and_goes_on() {
+    let system = System::start();
+    let jetstream = system.jetstream().await;
+    for stage in StageName::ALL {
+        let subject = input_subject(stage, &format!("0.{}.1", "0".repeat(32)));
+        jetstream.publish(subject.clone(), "{broken".into()).await.unwrap().await.unwrap();
+        let is_its_letter = |letter: &serde_json::Value| {
+            letter["stage"] == stage.as_str()
+                && letter["subject"] == subject
+                && letter["cause"] != ""
+        };
+        until(
+            async || system.get("dead-letters").await,
+            |page| page["dead_letters"].as_array().unwrap().iter().any(is_its_letter),
+        )
+        .await;
+        until(async || count(&system, stage, "dead").await, |dead| *dead > 0).await;
+    }
+    let letters = system.subjects_holding("{broken").await;
+    assert!(
+        letters.iter().filter(|subject| subject.contains(".dead.")).count() >= StageName::ALL.len(),
+        "a letter keeps its body"
+    );
+
+    does_the_main_job(&system, "guide.md").await;
+    system.idle().await;
+    for stage in StageName::ALL {
+        assert!(count(&system, stage, "done").await > 0, "{stage}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_stage_gives_the_same_result_twice_and_in_reverse() {
+    let mut system = System::start();
+    let client = async_nats::connect(&system.nats).await.unwrap();
+    let mut traffic = client.subscribe("smartfarm.default.>").await.unwrap();
+    client.flush().await.unwrap();
+    let status = system.ingest("guide.md", long_guide("fennel", 30) + NIGHT_SENTENCE).await;
+    let answer = system.ask(NIGHT_QUESTION).await;
+    system.idle().await;
+    let graph = async || {
+        system.count_in_graph("MATCH (node) OPTIONAL MATCH (node)-[edge]->() RETURN count(node) * 10000 + count(edge)").await
+    };
+    let (graph_before, mut done_before) = (graph().await, Vec::new());
+    for stage in StageName::ALL {
+        done_before.push(count(&system, stage, "done").await);
+    }
+
+    traffic.drain().await.unwrap();
+    let inputs: Vec<_> = traffic
+        .filter(|message| std::future::ready(!message.subject.contains(".out.")))
+        .collect()
+        .await;
+    let mut answers = client.subscribe("smartfarm.default.out.answer.>").await.unwrap();
+    let jetstream = system.jetstream().await;
+    for message in inputs.into_iter().rev() {
+        // Without its id, JetStream does not drop the repeat for us.
+        let mut headers = async_nats::HeaderMap::new();
+        for (name, values) in message
+            .headers
+            .iter()
+            .flat_map(|headers| headers.iter())
+            .filter(|(name, _)| name.to_string() != "Nats-Msg-Id")
+        {
+            headers.insert(name.clone(), values[0].clone());
+        }
+        jetstream
+            .publish_with_headers(message.subject, headers, message.payload)
+            .await
+            .unwrap()
+            .await
+            .unwrap();
+    }
+    assert_eq!(system.idle().await["dead_letters"], 0);
+    for (stage, before) in StageName::ALL.into_iter().zip(done_before) {
+        assert!(count(&system, stage, "done").await > before, "{stage} saw no repeat");
+    }
+    for _ in ["the repeated evidence", "the repeated question"] {
+        assert_eq!(
+            serde_json::from_slice::<serde_json::Value>(&answers.next().await.unwrap().payload)
+                .unwrap(),
+            answer
+        );
+    }
+    assert_eq!((system.document("guide.md").await, graph().await), (status.clone(), graph_before));
+    assert_eq!(json!(system.stop_and_count_points().await), status["passages"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_stage_carries_the_trace_on_and_exports_its_span() {
+    let exported = Arc::new(Mutex::new(Vec::<u8>::new()));
+    let collect = {
+        let exported = exported.clone();
+        async move |body: Bytes| exported.lock().unwrap().extend(body)
+    };
+    let collector = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let mut system = System::start_with(&[
+        "--otlp-endpoint",
+        &format!("http://{}", collector.local_addr().unwrap()),
+    ]);
+    tokio::spawn(
+        axum::serve(
+            collector,
+            axum::Router::new().route("/v1/traces", axum::routing::post(collect)),
+        )
+        .into_future(),
+    );
+    let client = async_nats::connect(&system.nats).await.unwrap();
+    let mut traffic = client.subscribe("smartfarm.default.>").await.unwrap();
+    client.flush().await.unwrap();
+
+    let trace_id = "one trace for it";
+    let parent = format!("00-{}-00f067aa0ba902b7-01", hex::encode(trace_id));
+    let send = async |method, route, body: Vec<u8>| {
+        system
+            .request(method, route)
+            .header("traceparent", &parent)
+            .body(body)
+            .send()
+            .await
+            .unwrap()
+    };
+    send(Method::PUT, "documents/guide.md", sample("tomato-climate.md")).await;
+    system.settled("guide.md").await;
+    send(Method::POST, "ask", json!({"question": NIGHT_QUESTION}).to_string().into()).await;
+    system.idle().await;
+
+    traffic.drain().await.unwrap();
+    let mut kinds = BTreeSet::new();
+    while let Some(message) = traffic.next().await {
+        let carried = message
+            .headers
+            .as_ref()
+            .and_then(|headers| headers.get("traceparent"))
+            .map(ToString::to_string)
+            .unwrap_or_default();
+        assert!(
+            carried.contains(&hex::encode(trace_id)) && carried != parent,
+            "{}: {carried}",
+            message.subject
+        );
+        kinds.insert(
+            message
+                .subject
+                .split('.')
+                .nth(if message.subject.contains(".log.") { 4 } else { 3 })
+                .unwrap()
+                .to_owned(),
+        );
+    }
+    assert_eq!(
+        Vec::from_iter(kinds),
+        [
+            "answer",
+            "document",
+            "evidence",
+            "facts",
+            "manifest",
+            "passages",
+            "question",
+            "submitted",
+            "vectors"
+        ]
+    );
+
+    assert!(system.process.end(Signal::TERM).success());
+    // In OTLP's protobuf a span starts with its trace id, and its name is field 5.
+    let exported = String::from_utf8_lossy(&exported.lock().unwrap()).into_owned();
+    for stage in StageName::ALL {
+        let name = format!("\x2a{}{stage}", char::from(stage.as_str().len() as u8));
+        assert!(
+            exported.split(trace_id).skip(1).any(|span| span
+                .chars()
+                .take(40)
+                .collect::<String>()
+                .contains(&name)),
+            "{stage}"
+        );
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_stage_drains_when_told_to_stop_and_loses_nothing() {
+    let mut system = System::start();
+    system.put("beds.md", long_guide("fennel", 150)).await;
+    until(async || system.document("beds.md").await, |status| status["state"] != "queued").await;
+    assert!(system.process.end(Signal::TERM).success());
+    assert!(!system.data_dir().join("endpoints.json").exists());
+    system.restart();
+    assert_eq!(system.settled("beds.md").await["passages"], 150);
+    assert_eq!(system.idle().await["dead_letters"], 0);
+    assert_eq!(system.stop_and_count_points().await, 150);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn stages_that_hold_no_store_share_the_work_with_another_process() {
+    let mut system = System::start();
+    let address = format!("127.0.0.1:{}", crate::support::free_port());
+    let stages = ["partition", "embed", "extract", "generate"];
+    let mut worker = Process::spawn(
+        smartfarm()
+            .env("NATS_URL", &system.nats)
+            .args(["worker", "--listen", &address])
+            .args(stages),
+    );
+    until(async || worker.output(), |output| output.contains("running")).await;
+    let metrics = async || {
+        crate::support::http_client()
+            .get(format!("http://{address}/metrics"))
+            .send()
+            .await
+            .unwrap()
+            .text()
+            .await
+            .unwrap()
+    };
+
+    let mut passages = 0;
+    for round in 0.. {
+        let name = format!("guide-{round}.md");
+        passages +=
+            system.ingest(&name, format!("{NIGHT_SENTENCE} Round {round}.")).await["passages"]
+                .as_u64()
+                .unwrap();
+        assert_holds(&system.ask(NIGHT_QUESTION).await["answer"], NIGHT_SENTENCE);
+        let metrics = metrics().await;
+        if stages
+            .iter()
+            .chain(&["intake"])
+            .all(|stage| metrics.contains(&format!("outcome=\"done\",stage=\"{stage}\"")))
+        {
+            break;
+        }
+        assert!(round < 50, "{metrics}");
+    }
+    assert!(worker.end(Signal::TERM).success());
+    assert_eq!(system.stop_and_count_points().await, passages);
+}

@@ -1,0 +1,17 @@
+//! The whole system, against real servers and models. One binary, since each would link the whole stack.
+//!
+//! A test in a module named `needs_…` is ignored unless `make test` finds what it needs.
+
+mod bad_input;
+mod commands;
+mod contract;
+mod documents;
+mod manuals;
+mod models;
+mod nats_client;
+mod questions;
+mod runtime;
+mod set_up;
+mod stores;
+mod supervision;
+mod support;

@@ -1,0 +1,50 @@
+//! Real manuals, which are not in the repository.
+
+mod needs_test_data {
+    use serde_json::json;
+
+    use crate::support::System;
+
+    const ISU: &str = "isu_tomato_diseases.pdf";
+    const FAO: &str = "fao_tomato_ipm_guide.pdf";
+    const KOREAN: &str = "과채류(토마토).pdf";
+
+    #[tokio::test(flavor = "multi_thread")]
+    #[ignore = "needs SMARTFARM_TEST_DATA"]
+    async fn questions_get_the_right_sentence_and_page() {
+        let system = System::start();
+        let paths = [ISU, FAO, KOREAN]
+            .map(|name| format!("{}/files/{name}", std::env::var("SMARTFARM_TEST_DATA").unwrap()));
+        let output = system.cli(&["ingest", "--wait", &paths[0], &paths[1], &paths[2]]);
+        assert!(output.status.success(), "{output:?}");
+
+        let mut missed = Vec::new();
+        for (question, words, document, page) in [
+            ("How warm should nights be for tomatoes to set fruit?", "58 and 68", ISU, 11),
+            ("Which fungus causes Septoria leaf spot?", "Septoria lycopersici", ISU, 1),
+            ("How much compost should go on a field each year?", "20 tons/ha", FAO, 27),
+            ("토마토 광포화점이 얼마나 되나요?", "7만룩스", KOREAN, 1),
+            ("토마토 밭 흙의 산도는 어느 정도로 맞춰야 하나요?", "pH 6.5", KOREAN, 2),
+            ("토마토 씨앗 싹 틔우려면 온도를 몇 도로 해야 하죠?", "25∼30℃", KOREAN, 9),
+            ("풀잠자리는 어떤 해충을 잡아먹나요?", "aphids", FAO, 0),
+        ] {
+            let reply = system.ask(question).await;
+            // The quote with these words, and the source that it cites.
+            let after_words =
+                reply["answer"].as_str().unwrap().split_once(words).map(|(_, after)| after);
+            let cited =
+                after_words.and_then(|after| after.split(['[', ']']).nth(1)?.parse::<usize>().ok());
+            let source = &reply["sources"][cited.unwrap_or(99) - 1];
+            if source["document"] != document || (page > 0 && source["page"] != page) {
+                missed.push(json!([question, reply]));
+            }
+        }
+        assert!(missed.is_empty(), "{:#}", json!(missed));
+
+        for question in
+            ["Who won the football World Cup in 2018?", "전세 계약할 때 확정일자는 어디서 받나요?"]
+        {
+            assert_eq!(system.ask(question).await["answered"], false, "{question}");
+        }
+    }
+}

@@ -1,0 +1,266 @@
+//! The worker runtime on a real server, with a stage that does as its messages say.
+
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_nats::jetstream::Context;
+use smartfarm_jetstream::{Bus, Capacity, Failure, Job, Outcome, Policy, Stage, Worker};
+use smartfarm_schemas::StageName;
+use smartfarm_schemas::wire::{Decode, Malformed, RawMessage};
+use tempfile::TempDir;
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+
+use crate::support::{Process, eventually, free_port, installed, until};
+
+struct Order(String);
+
+impl Decode for Order {
+    fn decode(raw: &RawMessage) -> Result<Self, Malformed> {
+        Ok(Self(String::from_utf8_lossy(&raw.body).into_owned()))
+    }
+}
+
+#[derive(Clone, Default)]
+struct Obedient {
+    batches: Arc<Mutex<Vec<Vec<String>>>>,
+    /// Ends an outage, and lets a held message finish.
+    released: Arc<AtomicBool>,
+}
+
+impl Stage for Obedient {
+    const NAME: StageName = StageName::Intake;
+    type Input = Order;
+
+    fn capacity(&self) -> Capacity {
+        Capacity { batches: 2, batch_size: 3 }
+    }
+
+    async fn handle(&self, jobs: &[Job<Order>]) -> Vec<Outcome> {
+        self.batches.lock().unwrap().push(jobs.iter().map(|job| job.input.0.clone()).collect());
+        let is_released = || self.released.load(Ordering::SeqCst);
+        let mut outcomes = Vec::new();
+        for job in jobs {
+            outcomes.push(match job.input.0.as_str() {
+                "retry" => Err(Failure::Retry("it never works".into())),
+                "reject" => Err(Failure::Rejected("it is\nwrong".into())),
+                "outage" if !is_released() => Err(Failure::Outage("the store is away".into())),
+                "panic" => panic!("as ordered"),
+                "hold" => {
+                    while !is_released() {
+                        tokio::time::sleep(Duration::from_millis(20)).await;
+                    }
+                    Ok(())
+                }
+                _ => Ok(()),
+            });
+        }
+        outcomes
+    }
+}
+
+impl Obedient {
+    fn tries(&self, order: &str) -> usize {
+        self.batches.lock().unwrap().concat().iter().filter(|seen| *seen == order).count()
+    }
+
+    fn release(&self) {
+        self.released.store(true, Ordering::SeqCst);
+    }
+}
+
+struct Rig {
+    bus: Bus,
+    jetstream: Context,
+    url: String,
+    _server: Process,
+    _folder: TempDir,
+}
+
+impl Rig {
+    async fn start(orders: &[&str]) -> Self {
+        let (folder, port) = (TempDir::new().unwrap(), free_port().to_string());
+        let server = Process::spawn(
+            Command::new(installed("nats_server"))
+                .args(["-js", "-a", "127.0.0.1", "-p", &port, "-sd"])
+                .arg(folder.path()),
+        );
+        let url = format!("nats://127.0.0.1:{port}");
+        let bus = eventually(async || Bus::connect(&url).await).await;
+        let jetstream = async_nats::jetstream::new(async_nats::connect(&url).await.unwrap());
+        for order in orders {
+            jetstream
+                .publish("smartfarm.default.in.document", order.to_string().into())
+                .await
+                .unwrap()
+                .await
+                .unwrap();
+        }
+        Self { bus, jetstream, url, _server: server, _folder: folder }
+    }
+
+    fn run(&self, stage: &Obedient, drain: Duration) -> (CancellationToken, JoinHandle<()>) {
+        let (stop, policy) = (
+            CancellationToken::new(),
+            Policy { max_attempts: 3, first_retry: Duration::from_millis(20), drain },
+        );
+        (stop.clone(), tokio::spawn(Worker::run(stage.clone(), self.bus.clone(), policy, stop)))
+    }
+
+    async fn backlog(&self) -> u64 {
+        self.bus.backlog(StageName::Intake).await.unwrap()
+    }
+
+    /// Once nothing waits.
+    async fn dead_letter_causes(&self) -> Vec<String> {
+        until(async || self.backlog().await, |backlog| *backlog == 0).await;
+        let page = self.bus.dead_letters(&"default".parse().unwrap(), 0, 100).await.unwrap();
+        page.dead_letters.into_iter().map(|letter| letter.cause).collect()
+    }
+}
+
+const LONG: Duration = Duration::from_secs(600);
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_retry_is_bounded_and_a_rejection_is_final() {
+    let (rig, stage) = (Rig::start(&["retry", "reject", "fine"]).await, Obedient::default());
+    rig.run(&stage, LONG);
+    assert_eq!(rig.dead_letter_causes().await, ["it is wrong", "it never works"]);
+    assert_eq!(["retry", "reject", "fine"].map(|order| stage.tries(order)), [3, 1, 1]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_crash_takes_only_the_message_that_causes_it() {
+    let (rig, stage) = (Rig::start(&["first", "panic", "last"]).await, Obedient::default());
+    rig.run(&stage, LONG);
+    assert_eq!(rig.dead_letter_causes().await, ["the intake stage crashed on this message"]);
+    let batches = stage.batches.lock().unwrap().clone();
+    assert_eq!(batches[0], ["first", "panic", "last"]);
+    assert!(batches[1..].iter().all(|batch| batch.len() == 1), "{batches:?}");
+    assert_eq!(["first", "panic", "last"].map(|order| stage.tries(order)), [2, 3, 2]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_outage_stops_the_pulling_and_uses_no_attempts_even_across_restarts() {
+    let (rig, stage) =
+        (Rig::start(&[&["outage"; 6][..], &["behind"]].concat()).await, Obedient::default());
+    let (stop, worker) = rig.run(&stage, LONG);
+    until(async || stage.tries("outage"), |tries| *tries > 6 * 3).await;
+    assert_eq!(stage.tries("behind"), 0);
+    stop.cancel();
+    worker.await.unwrap();
+    for _ in 0..4 {
+        let ((stop, worker), before) = (rig.run(&stage, LONG), stage.tries("outage"));
+        until(async || stage.tries("outage"), |tries| *tries > before + 1).await;
+        stop.cancel();
+        worker.await.unwrap();
+    }
+    rig.run(&stage, LONG);
+    stage.release();
+    assert_eq!((rig.dead_letter_causes().await, stage.tries("behind")), (vec![], 1));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn slow_work_is_not_given_to_another_worker_and_is_finished_in_a_drain() {
+    let (rig, slow, other) =
+        (Rig::start(&["hold"]).await, Obedient::default(), Obedient::default());
+    let (stop, worker) = rig.run(&slow, LONG);
+    until(async || slow.tries("hold"), |tries| *tries == 1).await;
+    rig.run(&other, LONG);
+    stop.cancel();
+    let ack_wait = rig
+        .jetstream
+        .get_stream("SMARTFARM_INBOX")
+        .await
+        .unwrap()
+        .consumer_info("intake")
+        .await
+        .unwrap()
+        .config
+        .ack_wait;
+    tokio::time::sleep(ack_wait + Duration::from_secs(2)).await;
+    assert!(!worker.is_finished());
+    slow.release();
+    worker.await.unwrap();
+    assert_eq!((rig.dead_letter_causes().await, other.tries("hold")), (vec![], 0));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn work_that_outlasts_the_drain_is_handed_back() {
+    let (rig, stuck, other) =
+        (Rig::start(&["hold"]).await, Obedient::default(), Obedient::default());
+    let (stop, worker) = rig.run(&stuck, Duration::from_millis(50));
+    until(async || stuck.tries("hold"), |tries| *tries == 1).await;
+    stop.cancel();
+    worker.await.unwrap();
+    assert_eq!(rig.backlog().await, 1);
+    other.release();
+    rig.run(&other, LONG);
+    assert_eq!((rig.dead_letter_causes().await, other.tries("hold")), (vec![], 1));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn applying_the_topology_again_keeps_the_messages_and_mends_a_changed_stream() {
+    let rig = Rig::start(&["one", "two"]).await;
+    let config = async || {
+        rig.jetstream.get_stream("SMARTFARM_INBOX").await.unwrap().cached_info().config.clone()
+    };
+    let applied = config().await;
+    rig.jetstream
+        .update_stream(async_nats::jetstream::stream::Config { max_messages: 5, ..applied.clone() })
+        .await
+        .unwrap();
+    Bus::connect(&rig.url).await.unwrap();
+    assert_eq!((config().await, rig.backlog().await), (applied, 2));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn versions_go_on_growing_after_the_inbox_is_lost() {
+    let rig = Rig::start(&["one", "two"]).await;
+    let delete = async |bus: &Bus| {
+        bus.delete("default".parse().unwrap(), "a".parse().unwrap(), &Default::default())
+            .await
+            .unwrap()
+            .version
+    };
+    assert_eq!(delete(&rig.bus).await, 3);
+    rig.jetstream.delete_stream("SMARTFARM_INBOX").await.unwrap();
+    let bus = Bus::connect(&rig.url).await.unwrap();
+    bus.resume_versions().await.unwrap();
+    assert_eq!(delete(&bus).await, 4);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn chunks_that_no_object_names_are_purged_once_they_are_old() {
+    let rig = Rig::start(&[]).await;
+    let originals = rig.jetstream.get_object_store("smartfarm-originals").await.unwrap();
+    originals.put("whole", &mut &b"kept"[..]).await.unwrap();
+    rig.jetstream
+        .publish("$O.smartfarm-originals.C.cut-short", "left by a crash".into())
+        .await
+        .unwrap()
+        .await
+        .unwrap();
+    let messages = async || {
+        rig.jetstream
+            .get_stream("OBJ_smartfarm-originals")
+            .await
+            .unwrap()
+            .cached_info()
+            .state
+            .messages
+    };
+    rig.bus.purge_orphaned_chunks(LONG).await.unwrap();
+    assert_eq!(messages().await, 3);
+    rig.bus.purge_orphaned_chunks(Duration::ZERO).await.unwrap();
+    let last = rig
+        .jetstream
+        .get_stream("OBJ_smartfarm-originals")
+        .await
+        .unwrap()
+        .get_last_raw_message_by_subject("$O.smartfarm-originals.C.*")
+        .await;
+    assert_eq!((messages().await, &last.unwrap().payload[..]), (2, &b"kept"[..]));
+}

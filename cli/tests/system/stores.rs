@@ -1,0 +1,163 @@
+//! One contract for both vector stores.
+
+use smartfarm_schemas::api::{Kind, Source};
+use smartfarm_schemas::ids::{DocumentName, FarmId, Revision};
+use smartfarm_schemas::log::EmbedderId;
+use smartfarm_stores::{EmbeddedQdrant, Point, Query, Scope, VectorStore};
+
+fn embedder(dimensions: usize) -> EmbedderId {
+    EmbedderId { model: "test".into(), dimensions, fingerprint: "0123".into() }
+}
+
+fn point(
+    farm: &FarmId,
+    name: &str,
+    version: u64,
+    kind: Kind,
+    terms: &[u32],
+    dense: Option<&[f32]>,
+) -> Point {
+    let document: DocumentName = name.parse().unwrap();
+    let revision = Revision { farm: farm.clone(), document: document.id(), version };
+    let (title, headings, text) =
+        (Some("제목".into()), vec!["온도".into()], format!("{name} 본문"));
+    let source =
+        Source { document, version, page: Some(3), title, headings, kind, passage: 0, text };
+    Point {
+        revision,
+        source,
+        sparse: terms.iter().map(|term| (*term, 0.5)).collect(),
+        dense: dense.map(<[f32]>::to_vec),
+    }
+}
+
+fn id(point: &Point) -> u64 {
+    point.revision.passage_id(point.source.passage)
+}
+
+async fn keeps_the_contract(store: &dyn VectorStore, farm: &FarmId) {
+    let search = async |query: &Query, scope: &Scope| -> Vec<u64> {
+        store.search(farm, vec![query.clone()], scope, 10).await.unwrap()[0]
+            .iter()
+            .map(|hit| hit.id)
+            .collect()
+    };
+    let (by_meaning, by_keyword, everything) = (
+        Query::Dense(vec![1.0, 0.0]),
+        Query::Sparse([(1, 1.0), (2, 1.0)].into()),
+        Scope::default(),
+    );
+    let a = point(farm, "a", 1, Kind::Text, &[1, 2], Some(&[1.0, 0.0]));
+    let b = point(farm, "b", 2, Kind::Table, &[1], Some(&[0.6, 0.8]));
+    let wordless = point(farm, "c", 3, Kind::Text, &[], None);
+
+    assert_eq!(
+        (store.count(farm).await.unwrap(), search(&by_meaning, &everything).await),
+        (0, vec![])
+    );
+    store.erase(&a.revision).await.unwrap();
+
+    // Keywords, then vectors, then the keywords again.
+    let keywords_only = Point { dense: None, ..a.clone() };
+    store.write(farm, vec![keywords_only.clone()]).await.unwrap();
+    assert_eq!(
+        (search(&by_keyword, &everything).await, search(&by_meaning, &everything).await),
+        (vec![id(&a)], vec![])
+    );
+    store.write(farm, vec![a.clone(), b.clone(), b.clone()]).await.unwrap();
+    store.write(farm, vec![keywords_only]).await.unwrap();
+    let stored = store.fetch(farm, vec![id(&a), id(&a), 42]).await.unwrap();
+    assert_eq!(
+        stored
+            .iter()
+            .map(|stored| (&stored.source, &stored.sparse, &stored.dense))
+            .collect::<Vec<_>>(),
+        [(&a.source, &a.sparse, &a.dense)]
+    );
+    assert_eq!(
+        (store.count(farm).await.unwrap(), store.fetch(farm, vec![]).await.unwrap()),
+        (2, vec![])
+    );
+
+    let idf = store.idf(farm, vec![1, 2, 3]).await.unwrap();
+    assert!(
+        idf.len() == 2
+            && (idf[&1] - 1.2f32.ln()).abs() < 1e-4
+            && (idf[&2] - 2f32.ln()).abs() < 1e-4,
+        "{idf:?}"
+    );
+    assert!(store.idf(farm, vec![]).await.unwrap().is_empty());
+
+    store.write(farm, vec![wordless]).await.unwrap();
+    for query in [&by_meaning, &by_keyword] {
+        assert_eq!(search(query, &everything).await, [id(&a), id(&b)]);
+        for scope in [
+            Scope { documents: vec![b.revision.document.clone()], ..Default::default() },
+            Scope { kinds: vec![Kind::Table], ..Default::default() },
+            Scope { hidden_revisions: vec![a.revision.key()], ..Default::default() },
+        ] {
+            assert_eq!(search(query, &scope).await, [id(&b)], "{scope:?}");
+        }
+    }
+
+    store.erase(&Revision { version: 9, ..b.revision.clone() }).await.unwrap();
+    store.erase(&a.revision).await.unwrap();
+    assert_eq!(
+        (store.count(farm).await.unwrap(), search(&by_keyword, &everything).await),
+        (2, vec![id(&b)])
+    );
+    assert_eq!(store.count(&"another-farm".parse().unwrap()).await.unwrap(), 0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_embedded_qdrant_keeps_the_contract() {
+    let folder = tempfile::tempdir().unwrap();
+    keeps_the_contract(
+        &EmbeddedQdrant::open(folder.path(), embedder(2)).unwrap(),
+        &"default".parse().unwrap(),
+    )
+    .await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_shard_takes_new_writes_after_its_old_log_segments_are_dropped() {
+    let (folder, farm) = (tempfile::tempdir().unwrap(), "default".parse().unwrap());
+    let open = || EmbeddedQdrant::open(folder.path(), embedder(4096)).unwrap();
+    let segments =
+        || std::fs::read_dir(folder.path().join("smartfarm-default-0123/wal")).unwrap().count();
+    let points = |round: u64| {
+        (0..100)
+            .map(|at| point(&farm, "a", round * 100 + at, Kind::Text, &[1], Some(&[0.1; 4096])))
+            .collect::<Vec<_>>()
+    };
+    let store = open();
+    for round in 0..10 {
+        store.write(&farm, points(round)).await.unwrap();
+    }
+    drop(store);
+    let before = segments();
+    let store = open();
+    assert!(segments() < before);
+    store.erase(&points(9)[0].revision).await.unwrap();
+    drop(store);
+    assert_eq!(open().count(&farm).await.unwrap(), 999);
+}
+
+mod needs_qdrant_server {
+    use smartfarm_stores::QdrantServer;
+
+    use super::*;
+
+    #[tokio::test(flavor = "multi_thread")]
+    #[ignore = "needs QDRANT_URL"]
+    async fn a_qdrant_server_keeps_the_contract() {
+        let store = QdrantServer::new(
+            &std::env::var("QDRANT_URL").unwrap(),
+            std::env::var("QDRANT_API_KEY").ok(),
+            embedder(2),
+        )
+        .unwrap();
+        let farm = format!("test-{}", std::time::UNIX_EPOCH.elapsed().unwrap().as_millis());
+        keeps_the_contract(&store, &farm.parse().unwrap()).await;
+    }
+}

@@ -1,0 +1,147 @@
+//! `smartfarm up` when things die.
+
+use std::fs;
+
+use reqwest::Method;
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::json;
+
+use crate::support::{
+    NIGHT_QUESTION, NIGHT_SENTENCE, System, assert_holds, column, long_guide, sample, until,
+};
+
+const CHILDREN: [&str; 2] = ["nats-server", "falkordb.sock"];
+
+fn is_running(process: Pid) -> bool {
+    // Where nothing reaps orphans, a dead process stays listed as a zombie.
+    fs::read_to_string(format!("/proc/{}/stat", process.as_raw_nonzero()))
+        .is_ok_and(|stat| !stat.contains(") Z"))
+}
+
+async fn holds_each_passage_once(system: &mut System, name: &str, passages: usize) {
+    assert_eq!(system.settled(name).await["passages"], passages);
+    assert_eq!(system.idle().await["dead_letters"], 0);
+    for channel in ["dense", "sparse", "graph"] {
+        let reply = system
+            .post("search", json!({"query": "compost", "k": 200, "channels": [channel]}))
+            .await;
+        let mut texts = column(&reply["hits"], "text");
+        assert_eq!(texts.len(), passages, "{channel}");
+        texts.sort_unstable();
+        texts.dedup();
+        assert_eq!(texts.len(), passages, "{channel}");
+    }
+    assert_eq!(
+        system.count_in_graph("MATCH (chunk:Chunk) RETURN count(chunk)").await,
+        passages as i64
+    );
+    assert_eq!(system.stop_and_count_points().await, passages as u64);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn after_kill_9_in_an_ingest_no_child_is_left_and_each_passage_is_indexed_once() {
+    let mut system = System::start();
+    system.put("beds.md", long_guide("fennel", 190)).await;
+    let mut progress = 0.0;
+    for _ in 0..2 {
+        let status = until(
+            async || system.document("beds.md").await,
+            |status| status["progress"].as_f64() > Some(progress),
+        )
+        .await;
+        assert!(
+            status["state"] == "processing" || progress > 0.0,
+            "the first kill must land in the middle"
+        );
+        let children = CHILDREN.map(|name| system.process.child(name).unwrap());
+        system.process.end(Signal::KILL);
+        until(async || children.map(is_running), |running| *running == [false; 2]).await;
+        system.restart();
+        progress = status["progress"].as_f64().unwrap().min(0.99);
+    }
+    holds_each_passage_once(&mut system, "beds.md", 190).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_child_that_dies_is_restarted_and_the_ingest_goes_on() {
+    let mut system = System::start();
+    system.put("beds.md", long_guide("fennel", 190)).await;
+    until(
+        async || system.document("beds.md").await,
+        |status| status["progress"].as_f64() > Some(0.0),
+    )
+    .await;
+    for name in CHILDREN {
+        let child = system.process.child(name).unwrap();
+        kill_process(child, Signal::KILL).unwrap();
+        until(async || system.process.child(name), |now| now.is_some_and(|now| now != child)).await;
+    }
+    until(async || system.call(Method::GET, "/readyz", "").await.0, |status| *status == 200).await;
+    holds_each_passage_once(&mut system, "beds.md", 190).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn with_the_graph_away_the_answer_comes_and_says_so() {
+    let system = System::start();
+    system.ingest("guide.md", sample("tomato-climate.md")).await;
+    let falkordb = system.process.child(CHILDREN[1]).unwrap();
+    kill_process(falkordb, Signal::STOP).unwrap();
+    let reply = system.ask(NIGHT_QUESTION).await;
+    assert_holds(&reply["answer"], NIGHT_SENTENCE);
+    assert_eq!(reply["degraded"], json!(["graph"]));
+    assert_eq!(system.call(Method::GET, "/readyz", "").await.0, 503);
+    kill_process(falkordb, Signal::CONT).unwrap();
+    assert_eq!(system.ask(NIGHT_QUESTION).await["degraded"], json!([]));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn lost_or_damaged_views_are_rebuilt_from_the_log_before_the_door_opens() {
+    let mut system = System::start();
+    system.ingest("gone.md", "Old compost.").await;
+    system.delete("gone.md").await;
+    system.ingest("beds.md", long_guide("fennel", 30)).await;
+    let views = system.data_dir().join("views");
+    let lose = || fs::remove_dir_all(&views).unwrap();
+    let damage = || {
+        let shard = fs::read_dir(views.join("qdrant")).unwrap().next().unwrap().unwrap().path();
+        fs::write(shard.join("edge_config.json"), "garbage").unwrap();
+    };
+    system.process.end(Signal::TERM);
+    for harm in [&lose as &dyn Fn(), &damage] {
+        harm();
+        system.restart();
+        assert_eq!(column(&system.hits("compost").await, "text").len(), 30);
+        let metrics =
+            system.request(Method::GET, "/metrics").send().await.unwrap().text().await.unwrap();
+        assert!(!metrics.contains("outcome=\"done\",stage=\"embed\""), "a rebuild embeds nothing");
+        holds_each_passage_once(&mut system, "beds.md", 30).await;
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_folder_is_refused_while_in_use_and_to_another_embedder() {
+    let mut system = System::start_with(&["--mqtt-listen", "127.0.0.1:0"]);
+    let refusal = |system: &System, flags: &[&str]| {
+        let output = system.up_command().args(flags).output().unwrap();
+        assert!(!output.status.success());
+        json!(String::from_utf8_lossy(&output.stderr))
+    };
+    assert_holds(&refusal(&system, &[]), "already in use");
+    let endpoints: serde_json::Value =
+        serde_json::from_slice(&fs::read(system.data_dir().join("endpoints.json")).unwrap())
+            .unwrap();
+    tokio::net::TcpStream::connect(
+        endpoints["mqtt"].as_str().unwrap().trim_start_matches("mqtt://"),
+    )
+    .await
+    .unwrap();
+    system.ingest("guide.md", NIGHT_SENTENCE).await;
+
+    system.process.end(Signal::TERM);
+    assert_holds(
+        &refusal(&system, &["--embed-passage-prefix", "passage: "]),
+        "the stored vectors come from",
+    );
+    system.restart();
+    assert_holds(&system.ask(NIGHT_QUESTION).await["answer"], NIGHT_SENTENCE);
+}

@@ -1,0 +1,91 @@
+mod contents;
+mod process;
+mod system;
+
+use std::fmt::Debug;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+pub use process::{Process, free_port, smartfarm};
+use serde_json::Value;
+pub use system::System;
+
+pub const SMOL_LM: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
+pub const NIGHT_QUESTION: &str = "What night temperature do tomatoes need for fruit set?";
+pub const NIGHT_SENTENCE: &str =
+    "Keep the night temperature between 16 and 18 °C for good tomato fruit set.";
+
+/// Only there to end a test that hangs. Nothing is timed.
+pub const PATIENCE: Duration = Duration::from_secs(240);
+
+/// A path that `smartfarm setup` prints.
+pub fn installed(part: &str) -> PathBuf {
+    static PATHS: LazyLock<Value> = LazyLock::new(|| {
+        let output = smartfarm()
+            .args(["setup", "--json", "--models", "small", "--llm-model", SMOL_LM])
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        serde_json::from_slice(&output.stdout).unwrap()
+    });
+    PATHS[part].as_str().unwrap().into()
+}
+
+pub fn http_client() -> reqwest::Client {
+    #[expect(deprecated, reason = "as in the binary")]
+    rustls::crypto::ring::default_provider().install_default().ok();
+    reqwest::Client::builder().no_proxy().timeout(PATIENCE).build().unwrap()
+}
+
+pub fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(format!("samples/{name}")).unwrap()
+}
+
+pub fn pdf(name: &str) -> Vec<u8> {
+    std::fs::read(format!("../workers/partition/tests/fixtures/{name}")).unwrap()
+}
+
+/// A guide of so many short sections, each one passage that names `word` and its own number.
+pub fn long_guide(word: &str, sections: usize) -> String {
+    (0..sections)
+        .map(|bed| format!("## Bed {bed}\n\nThe {word} in bed {bed} likes compost.\n\n"))
+        .collect()
+}
+
+/// Looks again until `look` succeeds, and fails with what it last saw.
+pub async fn eventually<T, E: Debug>(look: impl AsyncFn() -> Result<T, E>) -> T {
+    let started = Instant::now();
+    loop {
+        match look().await {
+            Ok(value) => return value,
+            Err(seen) => {
+                assert!(started.elapsed() < PATIENCE, "gave up waiting; last saw {seen:#?}")
+            }
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+}
+
+/// Looks again until `look` gives a value that is `wanted`.
+pub async fn until<T: Debug>(look: impl AsyncFn() -> T, wanted: impl Fn(&T) -> bool) -> T {
+    eventually(async || {
+        let seen = look().await;
+        if wanted(&seen) { Ok(seen) } else { Err(seen) }
+    })
+    .await
+}
+
+/// One field of each item of a JSON list.
+pub fn column<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
+    list.as_array()
+        .unwrap_or_else(|| panic!("{list} is no list"))
+        .iter()
+        .map(|item| item[field].as_str().unwrap())
+        .collect()
+}
+
+#[track_caller]
+pub fn assert_holds(value: &Value, part: &str) {
+    assert!(value.as_str().is_some_and(|text| text.contains(part)), "{part:?} is not in {value}");
+}

@@ -1,0 +1,187 @@
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+use std::time::{Duration, Instant};
+
+use async_nats::jetstream;
+use reqwest::{Body, Method, RequestBuilder};
+use serde_json::{Value, json};
+use smartfarm_schemas::ids::DocumentName;
+use tempfile::TempDir;
+
+use super::{PATIENCE, Process, http_client, smartfarm, until};
+
+/// A running `smartfarm up`, and the farm `default` of it.
+pub struct System {
+    pub process: Process,
+    pub http: String,
+    pub nats: String,
+    flags: Vec<String>,
+    folder: TempDir,
+}
+
+impl System {
+    pub fn start() -> Self {
+        Self::start_with(&[])
+    }
+
+    pub fn start_with(flags: &[&str]) -> Self {
+        let (folder, flags) = (
+            TempDir::new().unwrap(),
+            flags.iter().map(|flag| flag.to_string()).collect::<Vec<_>>(),
+        );
+        let (process, http, nats) = launch(&folder, &flags);
+        Self { process, http, nats, flags, folder }
+    }
+
+    /// On the same folder. The process must have ended.
+    pub fn restart(&mut self) {
+        fs::remove_file(self.data_dir().join("endpoints.json")).ok();
+        (self.process, self.http, self.nats) = launch(&self.folder, &self.flags);
+    }
+
+    pub fn data_dir(&self) -> PathBuf {
+        data_dir(&self.folder)
+    }
+
+    pub fn up_command(&self) -> Command {
+        up_command(&self.folder)
+    }
+
+    pub fn cli(&self, arguments: &[&str]) -> Output {
+        smartfarm().env("SMARTFARM_URL", &self.http).args(arguments).output().unwrap()
+    }
+
+    pub async fn jetstream(&self) -> jetstream::Context {
+        jetstream::new(async_nats::connect(&self.nats).await.unwrap())
+    }
+
+    /// A route that does not start with `/` lies below the farm.
+    pub fn request(&self, method: Method, route: &str) -> RequestBuilder {
+        let farm = if route.starts_with('/') { "" } else { "/v1/farms/default/" };
+        http_client().request(method, format!("{}{farm}{route}", self.http))
+    }
+
+    pub async fn call(&self, method: Method, route: &str, body: impl Into<Body>) -> (u16, Value) {
+        let response = self.request(method, route).body(body).send().await.unwrap();
+        (response.status().as_u16(), response.json().await.unwrap_or_default())
+    }
+
+    pub async fn get(&self, route: &str) -> Value {
+        self.call(Method::GET, route, "").await.1
+    }
+
+    pub async fn post(&self, route: &str, body: Value) -> Value {
+        let (status, reply) = self.call(Method::POST, route, body.to_string()).await;
+        assert_eq!(status, 200, "{reply}");
+        reply
+    }
+
+    /// Returns the version.
+    pub async fn put(&self, name: &str, bytes: impl Into<Body>) -> u64 {
+        let (status, reply) = self.call(Method::PUT, &document_route(name), bytes).await;
+        assert_eq!((status, reply["name"].as_str()), (202, Some(name)), "{reply}");
+        reply["version"].as_u64().unwrap()
+    }
+
+    pub async fn delete(&self, name: &str) {
+        assert_eq!(self.call(Method::DELETE, &document_route(name), "").await.0, 202);
+    }
+
+    pub async fn document(&self, name: &str) -> Value {
+        self.get(&document_route(name)).await
+    }
+
+    /// The document's status once it is searchable or has failed.
+    pub async fn settled(&self, name: &str) -> Value {
+        until(
+            async || self.document(name).await,
+            |status| status["state"] == "searchable" || status["state"] == "failed",
+        )
+        .await
+    }
+
+    pub async fn ingest(&self, name: &str, bytes: impl Into<Body>) -> Value {
+        self.put(name, bytes).await;
+        let status = self.settled(name).await;
+        assert_eq!(status["state"], "searchable", "{status}");
+        status
+    }
+
+    /// The farm's status once no stage has work left.
+    pub async fn idle(&self) -> Value {
+        let is_idle = |status: &Value| {
+            status["stages"]
+                .as_array()
+                .is_some_and(|stages| stages.iter().all(|stage| stage["backlog"] == 0))
+        };
+        // One look goes through the stages in turn, and so can miss a message on its way back to an earlier one.
+        until(async || self.get("status").await, is_idle).await;
+        until(async || self.get("status").await, is_idle).await
+    }
+
+    pub async fn hits(&self, query: &str) -> Value {
+        self.post("search", json!({"query": query, "k": 200})).await["hits"].take()
+    }
+
+    pub async fn ask(&self, question: &str) -> Value {
+        self.post("ask", json!({"question": question})).await
+    }
+
+    /// The name and data of each server-sent event.
+    pub async fn ask_streaming(&self, mut request: Value) -> Vec<(String, Value)> {
+        request["stream"] = true.into();
+        let body = self
+            .request(Method::POST, "ask")
+            .json(&request)
+            .send()
+            .await
+            .unwrap()
+            .text()
+            .await
+            .unwrap();
+        let events = body
+            .split("\n\n")
+            .filter_map(|event| event.strip_prefix("event: ")?.split_once("\ndata: "));
+        events.map(|(name, data)| (name.to_owned(), serde_json::from_str(data).unwrap())).collect()
+    }
+}
+
+fn document_route(name: &str) -> String {
+    format!("documents/{}", name.parse::<DocumentName>().unwrap().percent_encoded())
+}
+
+// As awkward as a real one may be.
+fn data_dir(folder: &TempDir) -> PathBuf {
+    folder.path().join("우리 농장")
+}
+
+fn up_command(folder: &TempDir) -> Command {
+    let mut command = smartfarm();
+    command
+        .args([
+            "up",
+            "--models",
+            "small",
+            "--listen",
+            "127.0.0.1:0",
+            "--nats-listen",
+            "127.0.0.1:0",
+            "--data-dir",
+        ])
+        .arg(data_dir(folder));
+    command
+}
+
+fn launch(folder: &TempDir, flags: &[String]) -> (Process, String, String) {
+    let (mut process, started) = (Process::spawn(up_command(folder).args(flags)), Instant::now());
+    loop {
+        if let Ok(json) = fs::read(data_dir(folder).join("endpoints.json")) {
+            let endpoints: Value = serde_json::from_slice(&json).unwrap();
+            let address = |name: &str| endpoints[name].as_str().unwrap().to_owned();
+            return (process, address("http"), address("nats"));
+        }
+        assert!(!process.has_exited() && started.elapsed() < PATIENCE, "the system did not start");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
