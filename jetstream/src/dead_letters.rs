@@ -5,7 +5,7 @@ use futures::TryStreamExt;
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::api::{DeadLetter, DeadLetterPage};
 use smartfarm_schemas::ids::{DocumentId, DocumentName, FarmId, Revision};
-use smartfarm_schemas::inbox::NAME_HEADER;
+use smartfarm_schemas::inbox::{NAME_HEADER, OBJECT_HEADER};
 use smartfarm_schemas::log::Position;
 use smartfarm_schemas::wire::RawMessage;
 
@@ -95,6 +95,16 @@ impl Bus {
         farm: &FarmId,
         document: &DocumentId,
     ) -> Result<(), BusError> {
+        let (filter, mut next) = (letter_filter(farm, document, UNKNOWN), 1);
+        while let Some(letter) = next_message(&self.dead, &filter, next).await? {
+            if let Some(object) =
+                raw_message(&letter.subject, Some(&letter.headers), &letter.payload)
+                    .header(OBJECT_HEADER)
+            {
+                self.delete_upload(farm, object).await?;
+            }
+            next = letter.sequence + 1;
+        }
         self.purge_letters(farm, document, UNKNOWN).await
     }
 
@@ -104,9 +114,17 @@ impl Bus {
         document: &DocumentId,
         version: &str,
     ) -> Result<(), BusError> {
-        let filter = format!("smartfarm.{farm}.dead.*.{document}.{version}");
-        self.dead.purge().filter(filter).await.map(drop).doing("purge dead letters")
+        self.dead
+            .purge()
+            .filter(letter_filter(farm, document, version))
+            .await
+            .map(drop)
+            .doing("purge dead letters")
     }
+}
+
+fn letter_filter(farm: &FarmId, document: &DocumentId, version: &str) -> String {
+    format!("smartfarm.{farm}.dead.*.{document}.{version}")
 }
 
 fn farm_filter(farm: &FarmId) -> String {

@@ -1,19 +1,20 @@
 //! Files in JetStream's object stores: originals, and uploads on their way to becoming originals.
 
 use std::collections::HashSet;
+use std::io;
 use std::time::{Duration, SystemTime};
 
 use async_nats::jetstream::context::GetStreamErrorKind;
 use async_nats::jetstream::object_store::{
-    Config, DeleteErrorKind, GetErrorKind, InfoErrorKind, Object, ObjectInfo, ObjectStore,
-    PutErrorKind,
+    Config, DeleteErrorKind, GetErrorKind, InfoErrorKind, ObjectInfo, ObjectStore, PutErrorKind,
 };
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE;
-use futures::TryStreamExt;
+use futures::{TryStreamExt, stream};
 use smartfarm_schemas::ids::{FarmId, Revision};
 use smartfarm_schemas::inbox::upload_bucket;
 use tokio::io::AsyncRead;
+use tokio_util::io::{ReaderStream, StreamReader};
 
 use crate::bus::{Bus, last_message};
 use crate::error::{BusError, Doing};
@@ -21,6 +22,8 @@ use crate::topology::ORIGINALS;
 
 /// An upload that no message has claimed by then was abandoned.
 const UPLOAD_LIFETIME: Duration = Duration::from_secs(7 * 24 * 3600);
+
+const STALLED_READ: Duration = Duration::from_secs(10);
 
 impl Bus {
     pub async fn has_original(&self, revision: &Revision) -> Result<bool, BusError> {
@@ -185,11 +188,23 @@ async fn describe(store: &ObjectStore, name: &str) -> Result<Option<ObjectInfo>,
     }
 }
 
-async fn open(store: &ObjectStore, name: &str) -> Result<Option<Object>, BusError> {
-    match store.get(name).await {
-        Err(error) if error.kind() == GetErrorKind::NotFound => Ok(None),
-        result => result.map(Some).doing("open an object"),
-    }
+/// The client would wait for ever for the rest of an object that is deleted while it is read.
+async fn open(
+    store: &ObjectStore,
+    name: &str,
+) -> Result<Option<impl AsyncRead + Unpin + use<>>, BusError> {
+    let object = match store.get(name).await {
+        Err(error) if error.kind() == GetErrorKind::NotFound => return Ok(None),
+        result => result.doing("open an object")?,
+    };
+    let chunks = stream::try_unfold(
+        ReaderStream::with_capacity(object, 128 << 10),
+        |mut chunks| async move {
+            let chunk = tokio::time::timeout(STALLED_READ, chunks.try_next()).await??;
+            io::Result::Ok(chunk.map(|chunk| (chunk, chunks)))
+        },
+    );
+    Ok(Some(StreamReader::new(Box::pin(chunks))))
 }
 
 async fn put(

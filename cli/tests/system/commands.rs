@@ -31,13 +31,9 @@ async fn the_sample_farm_gives_a_cited_answer_and_stays_out_of_the_default_farm(
     let output = json!(
         until(async || system.process.output(), |output| output.contains("is ready at")).await
     );
-    for part in [
-        &format!("{NIGHT_SENTENCE} [1]"),
-        "[1] tomato-climate.md",
-        "5℃ 이상",
-        "not agronomic advice",
-        &system.http,
-    ] {
+    for part in
+        [NIGHT_SENTENCE, "[1] tomato-climate.md", "5℃ 이상", "not agronomic advice", &system.http]
+    {
         assert_holds(&output, part);
     }
     assert_eq!(system.ask(NIGHT_QUESTION).await["answered"], false);

@@ -3,6 +3,7 @@
 use async_nats::HeaderMap;
 use futures::StreamExt;
 use serde_json::{Value, json};
+use tokio::io::AsyncWriteExt;
 
 use crate::support::{
     NIGHT_QUESTION, NIGHT_SENTENCE, PATIENCE, System, assert_holds, column, pdf, sample, until,
@@ -95,4 +96,27 @@ async fn a_large_file_goes_through_the_upload_bucket() {
         column(&system.get("dead-letters").await["dead_letters"], "cause"),
         ["there is no object \"upload 2\" in the object store smartfarm-uploads-default"]
     );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_name_in_raw_cp949_is_a_dead_letter_and_holds_up_nothing() {
+    let system = System::start();
+    // Our client cannot even send it.
+    let headers = b"NATS/1.0\r\nSmartfarm-Name: \xb5\xfe\xb1\xe2.md\r\n\r\n";
+    let head = format!(
+        "CONNECT {{\"headers\":true}}\r\nHPUB smartfarm.default.in.document {} {}\r\n",
+        headers.len(),
+        headers.len() + 4
+    );
+    let mut connection =
+        tokio::net::TcpStream::connect(system.nats.trim_start_matches("nats://")).await.unwrap();
+    connection.write_all(&[head.as_bytes(), headers, b"text\r\n"].concat()).await.unwrap();
+    let letters = until(
+        async || system.get("dead-letters").await,
+        |page| page["dead_letters"][0].is_object(),
+    )
+    .await;
+    assert_holds(&letters["dead_letters"][0]["cause"], "percent-encode");
+    system.ingest("guide.md", NIGHT_SENTENCE).await;
+    assert_eq!(system.idle().await["dead_letters"], 1);
 }

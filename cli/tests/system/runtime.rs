@@ -8,6 +8,7 @@ use std::time::Duration;
 use async_nats::jetstream::Context;
 use smartfarm_jetstream::{Bus, Capacity, Failure, Job, Outcome, Policy, Stage, Worker};
 use smartfarm_schemas::StageName;
+use smartfarm_schemas::ids::{DocumentName, Revision};
 use smartfarm_schemas::wire::{Decode, Malformed, RawMessage};
 use tempfile::TempDir;
 use tokio::task::JoinHandle;
@@ -263,4 +264,18 @@ async fn chunks_that_no_object_names_are_purged_once_they_are_old() {
         .get_last_raw_message_by_subject("$O.smartfarm-originals.C.*")
         .await;
     assert_eq!((messages().await, &last.unwrap().payload[..]), (2, &b"kept"[..]));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn reading_an_original_that_is_erased_meanwhile_ends() {
+    let rig = Rig::start(&[]).await;
+    let revision = Revision {
+        farm: "default".parse().unwrap(),
+        document: "a".parse::<DocumentName>().unwrap().id(),
+        version: 1,
+    };
+    rig.bus.put_original(&revision, &vec![7; 1 << 20][..]).await.unwrap();
+    let mut original = rig.bus.open_original(&revision).await.unwrap().unwrap();
+    rig.bus.erase(&revision).await.unwrap();
+    assert!(tokio::io::copy(&mut original, &mut tokio::io::sink()).await.is_err());
 }

@@ -2,6 +2,7 @@
 
 mod delivery;
 mod pull;
+mod quarantine;
 mod settle;
 mod stage;
 

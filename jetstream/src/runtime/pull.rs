@@ -55,6 +55,7 @@ impl<S: Stage> Worker<S> {
                 durable.apply(jetstream).await?
             }
         };
+        self.quarantine_unreadable(consumer.cached_info()).await?;
         loop {
             let slot = slots.clone().acquire_owned().await.expect("the semaphore is never closed");
             let messages = pull_batch(&consumer, self.stage.capacity().batch_size).await?;

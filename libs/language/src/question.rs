@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use smartfarm_schemas::log::EntityKind;
+
 use crate::entities::concept_id;
 use crate::keywords::{Term, entity_term, short_stem_term, term, word_terms};
 use crate::wanted::Wanted;
@@ -27,6 +29,8 @@ struct Idea {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Origin {
+    /// A crop, disease or pest: advice about another is no answer, however alike its words.
+    Subject,
     Glossary,
     /// A number or a borrowed word, which a text in the other language spells alike.
     Shared,
@@ -62,10 +66,12 @@ impl Question {
                 Some(korean) => korean::bigrams(korean).into_iter().map(term).collect(),
                 None => words[name.words.clone()].iter().flat_map(word_terms).collect(),
             };
-            ideas.push(Idea {
-                spellings: vec![vec![entity_term(name.entity)], written],
-                origin: Origin::Glossary,
-            });
+            let is_subject = matches!(
+                name.entity.kind,
+                EntityKind::Crop | EntityKind::Disease | EntityKind::Pest
+            );
+            let origin = if is_subject { Origin::Subject } else { Origin::Glossary };
+            ideas.push(Idea { spellings: vec![vec![entity_term(name.entity)], written], origin });
         }
         for (at, word) in words.iter().enumerate() {
             let names_here: Vec<_> = names.iter().filter(|name| name.words.contains(&at)).collect();
@@ -141,11 +147,21 @@ impl Question {
 
     /// How rare the glossary names are that the question and the text share: from 0 to 1.
     pub fn names_held(&self, terms: &BTreeMap<Term, f32>, rarity: &Rarity) -> f32 {
-        let held = self
-            .ideas
-            .iter()
-            .filter(|idea| idea.origin == Origin::Glossary && idea.held_by(terms) == 1.0);
+        let held = self.ideas.iter().filter(|idea| {
+            matches!(idea.origin, Origin::Subject | Origin::Glossary) && idea.held_by(terms) == 1.0
+        });
         (held.map(|idea| idea.weight(rarity)).sum::<f32>() / rarity.unknown).min(1.0)
+    }
+
+    /// The share, by rarity, of the question's crops, diseases and pests that the text does not name.
+    pub fn subjects_missed(&self, terms: &BTreeMap<Term, f32>, rarity: &Rarity) -> f32 {
+        let subjects = || self.ideas.iter().filter(|idea| idea.origin == Origin::Subject);
+        let missed: f32 = subjects()
+            .filter(|idea| idea.held_by(terms) < 1.0)
+            .map(|idea| idea.weight(rarity))
+            .sum();
+        // A crop that most passages name is the farm's crop, and a passage need not repeat it.
+        missed / subjects().map(|idea| idea.weight(rarity)).sum::<f32>().max(rarity.unknown / 2.0)
     }
 
     fn share(&self, rarity: &Rarity, part: impl Fn(&Idea) -> f32) -> f32 {

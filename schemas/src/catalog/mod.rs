@@ -93,6 +93,10 @@ impl DocumentRecord {
 
     pub fn delete(&mut self, version: Version) {
         if version <= self.seen {
+            // A later submission overtook this deletion. What was deleted must go all the same, unless
+            // those very bytes were submitted again.
+            let latest = self.latest.as_ref().map(|latest| latest.version);
+            self.retired.extend(self.head.take_if(|head| *head < version && Some(*head) != latest));
             return;
         }
         self.seen = version;

@@ -72,6 +72,17 @@ fn a_failed_replacement_leaves_the_old_version_and_may_be_tried_again() {
     assert_eq!((record.standing(2), record.standing(3)), (Standing::Gone, Standing::Live));
 }
 
+#[test]
+fn a_deletion_that_is_overtaken_still_removes_the_old_version() {
+    let mut record = searchable("a");
+    record.submit(3, &original("b"));
+    record.delete(2);
+    assert_eq!(
+        (record.head, record.standing(1), record.standing(3)),
+        (None, Standing::Gone, Standing::Live)
+    );
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 

@@ -1,5 +1,8 @@
 //! Lets an LLM's sentence through only if a source bears it out.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use smartfarm_language::{
     Language, Question, Rarity, bm25_weights, ends_sentence, numbers, sentences,
 };
@@ -10,6 +13,11 @@ use crate::citations::{CITATION, CitedAnswer};
 /// The share of a sentence's words that its source must hold.
 const LEAST_OVERLAP_IF_CITED: f32 = 0.4;
 const LEAST_OVERLAP_IF_UNCITED: f32 = 0.7;
+
+/// Words about the sources, which the sources themselves do not hold.
+static FRAMING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)((according to|based on) )?the (text|sources?)( above)?( states| says)?|(위 )?자료에 따르면").expect("the pattern is valid")
+});
 
 pub struct Checker {
     /// As they are numbered in the prompt.
@@ -95,7 +103,10 @@ fn bears_out(sources: &[&Source], claim: &str, least_overlap: f32, may_translate
         .collect::<String>();
     let known = numbers(&text);
     let is_translation = may_translate && Language::of(claim) != Language::of(&text);
-    let overlap = || Question::new(claim).coverage(&bm25_weights(&text), &Rarity::even());
+    let overlap = || {
+        Question::new(&FRAMING.replace_all(claim, ""))
+            .coverage(&bm25_weights(&text), &Rarity::even())
+    };
     numbers(claim).iter().all(|number| known.contains(number))
         && (is_translation || overlap() >= least_overlap)
 }

@@ -16,7 +16,7 @@ use futures::future::join_all;
 use smartfarm_jetstream::{Capacity, Job, Outcome, Stage};
 use smartfarm_models::{Generator, Piece};
 use smartfarm_schemas::StageName;
-use smartfarm_schemas::api::{AskReply, Delta, Mode};
+use smartfarm_schemas::api::{AskReply, Delta, Mode, Source};
 use smartfarm_schemas::question::{Addressed, Evidence, Reply};
 
 pub struct Generate {
@@ -56,7 +56,7 @@ impl Generate {
                     .duration_since(SystemTime::now())
                     .unwrap_or_default();
                 Some(
-                    tokio::time::timeout(left, word(llm, job))
+                    tokio::time::timeout(left, word(llm, job, reply.sources.clone()))
                         .await
                         .unwrap_or_else(|_| Err("the deadline passed".to_owned())),
                 )
@@ -74,9 +74,14 @@ impl Generate {
     }
 }
 
-async fn word(llm: &Generator, job: &GenerateJob) -> Result<AskReply, String> {
+/// The model reads only the passages that were quoted: on a small CPU the prompt's length is most of the wait.
+async fn word(
+    llm: &Generator,
+    job: &GenerateJob,
+    sources: Vec<Source>,
+) -> Result<AskReply, String> {
     let Addressed { asker, body: evidence } = &job.input;
-    let sources = prompt::sources(evidence);
+
     let mut pieces = llm.stream(prompt::build(&evidence.request.question, &sources));
     let mut checker = Checker::new(sources);
     loop {

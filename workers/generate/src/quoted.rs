@@ -10,6 +10,8 @@ use crate::citations::CitedAnswer;
 
 /// Below this, a passage is more likely to be about something else. `docs/retrieval.md` has the method.
 const LEAST_SUPPORT: f32 = 0.5;
+/// Beside a passage that is plainly about the question, a doubtful one is left out.
+const SUPPORT_MARGIN: f32 = 0.3;
 const MOST_QUOTES: usize = 3;
 /// A further quote must score nearly as well as the best.
 const QUOTE_MARGIN: f32 = 0.3;
@@ -32,8 +34,12 @@ const LEANING_OPENINGS: [&str; 14] = [
     "그러므로 ",
 ];
 
-pub fn supported(evidence: &Evidence) -> impl Iterator<Item = &EvidencePassage> {
-    evidence.passages.iter().filter(|passage| passage.support >= LEAST_SUPPORT)
+fn supported(evidence: &Evidence) -> impl Iterator<Item = &EvidencePassage> {
+    let best = evidence.passages.iter().map(|passage| passage.support).fold(0.0, f32::max);
+    evidence
+        .passages
+        .iter()
+        .filter(move |passage| passage.support >= LEAST_SUPPORT.max(best - SUPPORT_MARGIN))
 }
 
 pub fn answer(evidence: &Evidence) -> AskReply {

@@ -3,20 +3,25 @@
 
 mod lanes;
 
+use std::collections::HashSet;
+
 use futures::future::join_all;
 use lanes::Lanes;
 use sha2::{Digest, Sha256};
 use smartfarm_jetstream::{Bus, Capacity, Failure, Job, Outcome, Stage};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::catalog::{DocumentRecord, Standing};
-use smartfarm_schemas::ids::Revision;
+use smartfarm_schemas::ids::{FarmId, Revision};
 use smartfarm_schemas::inbox::{Action, Content, InboxMessage, upload_bucket};
 use smartfarm_schemas::limits::oversized;
 use smartfarm_schemas::log::{Deleted, Lane, Position, Submitted};
+use tokio::sync::Mutex;
 
 pub struct Intake {
     bus: Bus,
     lanes: Lanes,
+    /// Those whose upload bucket is known to exist.
+    farms: Mutex<HashSet<FarmId>>,
 }
 
 impl Stage for Intake {
@@ -34,12 +39,16 @@ impl Stage for Intake {
 
 impl Intake {
     pub fn new(bus: Bus) -> Self {
-        Self { bus, lanes: Lanes::default() }
+        Self { bus, lanes: Lanes::default(), farms: Mutex::default() }
     }
 
     async fn take_in(&self, job: &Job<InboxMessage>) -> Outcome {
         let InboxMessage { farm, name, action, .. } = &job.input;
         let revision = Revision { farm: farm.clone(), document: name.id(), version: job.sequence };
+        if !self.farms.lock().await.contains(farm) {
+            self.bus.create_upload_bucket(farm).await?;
+            self.farms.lock().await.insert(farm.clone());
+        }
         let record = match action {
             Action::Submit(content) => self.submit(job, &revision, content).await?,
             Action::Delete => self.delete(job, &revision).await?,
@@ -79,7 +88,7 @@ impl Intake {
         let Some((sha256, size)) = described else {
             return self.without_upload(revision, content).await;
         };
-        let original = Submitted { name: job.input.name.clone(), sha256, size };
+        let original = Submitted { name: job.input.name.clone(), sha256: sha256.clone(), size };
         let record =
             catalog.update(farm, document, |record| record.submit(*version, &original)).await?;
 
@@ -92,7 +101,10 @@ impl Intake {
             let lane = self.lanes.choose(farm, job.input.lane);
             job.sink.log(Position::whole(revision.clone(), lane).holding(original)).await?;
         }
-        if let Content::Uploaded(object) = content {
+        // The sender may have put the next file under the same name already.
+        if let Content::Uploaded(object) = content
+            && self.bus.describe_upload(farm, object).await?.is_some_and(|(now, _)| now == sha256)
+        {
             self.bus.delete_upload(farm, object).await?;
         }
         Ok(record)

@@ -9,6 +9,7 @@ use smartfarm_schemas::log::{Lane, Logged, Manifest, Passages, Position, Submitt
 use tokio::io::AsyncReadExt;
 
 use crate::document::{Document, Unreadable};
+use crate::formats::corpus;
 use crate::isolate::Parser;
 use crate::passages::{Window, batches};
 
@@ -82,8 +83,11 @@ impl Partition {
         let mut start = Vec::new();
         (&mut stored).take(SMALL_ROW_BYTES).read_to_end(&mut start).await.map_err(cannot_copy)?;
         let name = original.name.to_string();
-        if original.size < SMALL_ROW_BYTES && start.starts_with(br#"{"_id":"#) {
-            return blocking(move || crate::parse(&name, start)).await?.map_err(rejected);
+        if let Some(rows) = str::from_utf8(&start)
+            .ok()
+            .filter(|text| original.size < SMALL_ROW_BYTES && corpus::starts_with_row(text))
+        {
+            return corpus::read(rows).map_err(rejected);
         }
         let mut copy = tokio::fs::File::from_std(tempfile::tempfile().map_err(cannot_copy)?);
         tokio::io::copy(&mut start.as_slice().chain(stored), &mut copy)

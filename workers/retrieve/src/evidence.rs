@@ -15,7 +15,7 @@ const COVERAGE_WEIGHT: f32 = 0.75;
 const WANTED_BONUS: f32 = 0.5;
 const CAPTION_PENALTY: f32 = 0.5;
 
-/// How much it adds to a passage's support that it holds a rare name from the question.
+/// What a passage's support gains for a rare name from the question, and loses for lacking its subject.
 const NAME_WEIGHT: f32 = 0.3;
 /// A passage in the question's own language that covers less than this shares only chance words.
 const LEAST_COVERAGE: f32 = 0.15;
@@ -66,10 +66,10 @@ fn fitness(sentence: &str, source: &Source, Signals { question, rarity, .. }: &S
 
 /// Words and meaning must agree: each alone is fooled by some question that is off the subject.
 fn support(candidate: &Candidate, Signals { question, rarity, .. }: &Signals) -> f32 {
-    let Candidate { passage, coverage, closeness, .. } = candidate;
-    let by_names = NAME_WEIGHT * question.names_held(&passage.sparse, rarity);
+    let Candidate { passage, coverage, closeness, subjects_missed, .. } = candidate;
+    let by_names = NAME_WEIGHT * (question.names_held(&passage.sparse, rarity) - subjects_missed);
     let Some(closeness) = closeness else {
-        return (coverage + by_names).min(1.0);
+        return (coverage + by_names).clamp(0.0, 1.0);
     };
     let support = if Language::of(&passage.source.text) == question.language {
         (coverage + closeness) / 2.0 * (coverage / LEAST_COVERAGE).min(1.0)

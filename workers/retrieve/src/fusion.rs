@@ -34,6 +34,7 @@ pub struct Candidate {
     /// None if the question or the passage has no vector.
     pub closeness: Option<f32>,
     pub coverage: f32,
+    pub subjects_missed: f32,
     bm25: f32,
     graph: f32,
     pub score: f32,
@@ -55,6 +56,7 @@ impl Candidate {
                 |((asked, calibration), passage)| calibration.closeness(cosine(asked, passage)),
             ),
             coverage: question.coverage(&passage.sparse, rarity),
+            subjects_missed: question.subjects_missed(&passage.sparse, rarity),
             bm25: terms
                 .iter()
                 .filter_map(|(term, weight)| {
@@ -99,7 +101,7 @@ pub fn rank(candidates: &mut [Candidate], filters: &Filters) {
             None => 0.0,
         };
         candidate.score = sparse_share * sparse
-            + coverage_weight * candidate.coverage
+            + coverage_weight * (candidate.coverage - candidate.subjects_missed)
             + (1.0 - sparse_share) * dense
             + GRAPH_WEIGHT * candidate.graph / best_graph;
     }
@@ -140,6 +142,7 @@ mod tests {
                     channels: vec![],
                     closeness: *closeness,
                     coverage: *coverage,
+                    subjects_missed: 0.0,
                     bm25: *bm25,
                     graph: 0.0,
                     score: 0.0,

@@ -23,6 +23,9 @@ use super::{
 };
 use crate::{Scope, Scored, StoreError};
 
+/// An older server would take an insert-only write for a plain one, and so drop dense vectors.
+const OLDEST_SERVER: [u32; 2] = [1, 17];
+
 // gRPC status codes.
 const INVALID_ARGUMENT: i32 = 3;
 const NOT_FOUND: i32 = 5;
@@ -52,6 +55,16 @@ impl QdrantServer {
         let mut prepared = self.prepared.lock().await;
         if prepared.contains(collection) {
             return Ok(());
+        }
+        let version = self.client.health_check().await?.version;
+        if version.split('.').map_while(|part| part.parse().ok()).collect::<Vec<u32>>()[..]
+            < OLDEST_SERVER[..]
+        {
+            let [major, minor] = OLDEST_SERVER;
+            return Err(std::io::Error::other(format!(
+                "version {version} is too old: {major}.{minor} or later is needed"
+            ))
+            .into());
         }
         if !self.client.collection_exists(collection).await? {
             let (mut dense, mut sparse) =
@@ -94,7 +107,7 @@ impl VectorStore for QdrantServer {
         self.prepare(&collection).await.map_err(store_error)?;
         let (whole, keywords_only): (Vec<_>, Vec<_>) =
             points.into_iter().partition(|point| point.dense.is_some());
-        for (points, mode) in [(whole, UpdateMode::Upsert), (keywords_only, UpdateMode::InsertOnly)]
+        for (points, mode) in [(keywords_only, UpdateMode::InsertOnly), (whole, UpdateMode::Upsert)]
         {
             if points.is_empty() {
                 continue;

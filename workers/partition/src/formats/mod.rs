@@ -1,6 +1,6 @@
 //! Recognises a file by its content and reads it. The name only settles what the content leaves open.
 
-mod corpus;
+pub mod corpus;
 mod html;
 mod markdown;
 mod pdf;
