@@ -12,7 +12,7 @@ async fn a_bad_file_fails_with_its_cause_and_holds_up_nothing() {
         ("cut.pdf", pdf("korean-guide.pdf")[..500].to_vec(), "corrupt"),
         ("locked.pdf", pdf("encrypted.pdf"), "encrypted"),
         ("scan.pdf", pdf("no-text.pdf"), "no text"),
-        ("photo.jpg", b"\xff\xd8\xff\xe0".to_vec(), "unsupported"),
+        ("notes.gz", b"\x1f\x8b\x08".to_vec(), "unsupported"),
         // Deep enough to overflow the parser's stack.
         ("nested.html", format!("<html>{}", "<span>".repeat(300_000)).into_bytes(), "crashed"),
     ];
@@ -20,7 +20,7 @@ async fn a_bad_file_fails_with_its_cause_and_holds_up_nothing() {
         system.put(name, bytes.clone()).await;
     }
     let partly = system.ingest("notes.pdf", pdf("partly-scanned.pdf")).await;
-    assert_holds(&partly["warnings"][0], "OCR: 2");
+    assert_holds(&partly["warnings"][0], "no text: 2");
     for (name, _, cause) in &bad {
         let status = system.settled(name).await;
         assert_eq!(status["state"], "failed");

@@ -1,13 +1,83 @@
 //! Real manuals, which are not in the repository.
 
 mod needs_test_data {
-    use serde_json::json;
+    use serde_json::{Value, json};
 
-    use crate::support::System;
+    use unicode_normalization::UnicodeNormalization;
+
+    use crate::support::{System, smartfarm};
 
     const ISU: &str = "isu_tomato_diseases.pdf";
     const FAO: &str = "fao_tomato_ipm_guide.pdf";
     const KOREAN: &str = "과채류(토마토).pdf";
+
+    #[test]
+    #[ignore = "needs SMARTFARM_TEST_DATA"]
+    fn partition_gives_the_expected_strings_and_rows() {
+        let folder = format!("{}/files", std::env::var("SMARTFARM_TEST_DATA").unwrap());
+        let expected: Value =
+            serde_json::from_slice(&std::fs::read(format!("{folder}/expected.json")).unwrap())
+                .unwrap();
+        let squeezed = |text: &Value| {
+            text.as_str()
+                .unwrap()
+                .nfkc()
+                .filter(|c| !c.is_whitespace() || *c == '\n')
+                .collect::<String>()
+        };
+        let list = |value: &Value| {
+            value.as_array().into_iter().flatten().map(squeezed).collect::<Vec<_>>()
+        };
+        let (mut sought, mut missed) = (0, Vec::new());
+        for (name, wanted) in expected["files"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .filter(|(_, wanted)| wanted["label"].is_null())
+        {
+            let output = smartfarm()
+                .args(["partition", "--json", &format!("{folder}/{name}")])
+                .output()
+                .unwrap();
+            assert_eq!(
+                output.status.success(),
+                wanted["error"].is_null() && wanted["empty"].is_null(),
+                "{name}"
+            );
+            let document: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
+            let text: String = document["elements"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .map(|element| squeezed(&element["text"]) + "\n")
+                .collect();
+            let (whole, strings, cells) =
+                (text.replace('\n', ""), list(&wanted["must_contain"]), list(&wanted["table_row"]));
+            let is_the_row = |line: &str| {
+                cells
+                    .iter()
+                    .try_fold(line, |rest, cell| Some(rest.split_once(cell.as_str())?.1))
+                    .is_some()
+            };
+            sought += strings.len() + usize::from(!cells.is_empty());
+            missed.extend(
+                strings
+                    .iter()
+                    .filter(|string| !whole.contains(*string))
+                    .map(|string| format!("{name}: {string}")),
+            );
+            missed.extend(
+                (!cells.is_empty() && !text.lines().any(is_the_row))
+                    .then(|| format!("{name}: {cells:?}")),
+            );
+            assert!(
+                list(&wanted["must_not_contain"]).iter().all(|string| !whole.contains(string)),
+                "{name}"
+            );
+        }
+        println!("missed {} of {sought}: {missed:#?}", missed.len());
+        assert!(sought > 0 && missed.len() * 20 <= sought, "{missed:#?}");
+    }
 
     #[tokio::test(flavor = "multi_thread")]
     #[ignore = "needs SMARTFARM_TEST_DATA"]

@@ -1,7 +1,7 @@
 //! What every format is read into.
 
 use serde::{Deserialize, Serialize};
-use smartfarm_language::clean;
+use smartfarm_language::{clean, is_caption};
 use smartfarm_schemas::api::Kind;
 
 /// Longer than this, it is a paragraph that was styled as a heading.
@@ -68,8 +68,16 @@ impl Outline {
         self.open_headings.push((rank, text));
     }
 
+    pub fn close_headings(&mut self) {
+        self.open_headings.clear();
+    }
+
     pub fn text(&mut self, text: &str) {
-        self.push(Kind::Text, clean(text), false);
+        self.element(Kind::Text, text);
+    }
+
+    pub fn element(&mut self, kind: Kind, text: &str) {
+        self.push(kind, clean(text), false);
     }
 
     pub fn table(&mut self, rows: &[Vec<String>]) {
@@ -80,7 +88,17 @@ impl Outline {
             .filter(|row| row.iter().any(|cell| !cell.is_empty()))
             .map(|row| row.join(" | "))
             .collect();
-        self.push(Kind::Table, clean(&lines.join("\n")), false);
+        self.element(Kind::Table, &lines.join("\n"));
+        // A caption heads its table, so that every row is found by it.
+        if let [.., caption, table] = &mut self.document.elements[..]
+            && !lines.is_empty()
+            && caption.kind == Kind::Text
+            && is_caption(&caption.text)
+            && caption.text.chars().count() <= LONGEST_HEADING_CHARS
+        {
+            table.headings.push(caption.text.clone());
+            caption.is_heading = true;
+        }
     }
 
     pub fn warn(&mut self, warning: String) {

@@ -17,6 +17,9 @@ const MEMORY_BYTES: u64 = 2 << 30;
 const BASE_CPU_SECONDS: u64 = 60;
 const CPU_SECONDS_PER_MEBIBYTE: u64 = 5;
 
+/// OCR runs in processes of its own, and all of it gives way to questions.
+const WALL_TIME_FACTOR: u64 = 40;
+
 /// How to start a process that calls [`run_parser_child`] with its last argument.
 #[derive(Clone)]
 pub struct Parser {
@@ -44,20 +47,24 @@ impl Parser {
             .process_group(0)
             .kill_on_drop(true);
         let child = command.stdout(Stdio::piped()).spawn()?;
-        let too_slow =
-            Unreadable::Oversized(format!("reading the file takes more than {seconds} seconds"));
+        let too_slow = |seconds| {
+            Unreadable::Oversized(format!("reading the file takes more than {seconds} seconds"))
+        };
         // The child limits its own CPU time. This catches one that waits for ever instead.
-        let Ok(output) =
-            tokio::time::timeout(Duration::from_secs(seconds * 10), child.wait_with_output()).await
+        let Ok(output) = tokio::time::timeout(
+            Duration::from_secs(seconds * WALL_TIME_FACTOR),
+            child.wait_with_output(),
+        )
+        .await
         else {
-            return Ok(Err(too_slow));
+            return Ok(Err(too_slow(seconds * WALL_TIME_FACTOR)));
         };
         let output = output?;
         let died_of = |signal: Signal| output.status.signal() == Some(signal.as_raw());
         if output.status.success() {
             Ok(serde_json::from_slice(&output.stdout)?)
         } else if died_of(Signal::XCPU) {
-            Ok(Err(too_slow))
+            Ok(Err(too_slow(seconds)))
         } else if died_of(Signal::KILL) || died_of(Signal::TERM) {
             Err(io::Error::other(
                 "the parser was killed, perhaps because the machine is out of memory",

@@ -73,10 +73,10 @@ fn korean_lines_are_joined_inside_words_and_spaced_between_them() {
 }
 
 #[test]
-fn a_page_with_no_text_layer_is_named_in_a_warning() {
+fn a_page_with_no_text_is_named_in_a_warning() {
     let notes = read("notes.pdf", fixture("partly-scanned.pdf"));
     holding(&notes, "Harden the plants for seven days");
-    assert_eq!(notes.warnings, ["pages with pictures but no text layer, which need OCR: 2"]);
+    assert_eq!(notes.warnings, ["pages with pictures in which OCR found no text: 2"]);
 }
 
 #[test]
@@ -86,11 +86,11 @@ fn what_cannot_be_read_names_its_cause() {
         ("a.md", b" \r\n\t\n".to_vec(), "empty"),
         ("a.html", b"<html><script>1</script></html>".to_vec(), "empty"),
         ("a.pdf", fixture("encrypted.pdf"), "encrypted"),
-        ("a.pdf", fixture("no-text.pdf"), "unsupported: no text was found"),
+        ("a.pdf", fixture("no-text.pdf"), "empty: no text was found"),
         ("a.pdf", fixture("korean-guide.pdf")[..300].to_vec(), "corrupt"),
         ("a.pdf", b"<html>404</html>".to_vec(), "corrupt"),
         ("a.jsonl", b"{\"_id\": 1".to_vec(), "corrupt"),
-        ("a.txt", b"\x89PNG\r\n".to_vec(), "unsupported: this is a PNG"),
+        ("a.txt", b"\x89PNG\r\n".to_vec(), "corrupt: the picture"),
         ("a.bin", (0..=255).collect(), "unsupported"),
     ];
     for (name, bytes, cause) in cases {
@@ -125,6 +125,7 @@ fn a_text_reads_the_same_however_it_was_saved() {
         MARKDOWN.replace('\n', "\r\n").into_bytes(),
         MARKDOWN.replace('\n', "\r").into_bytes(),
         format!("\u{feff}{MARKDOWN}").into_bytes(),
+        MARKDOWN.replace("# ", "#\u{a0}").into_bytes(),
         MARKDOWN.nfd().collect::<String>().into_bytes(),
         encoding_rs::EUC_KR.encode(MARKDOWN).0.into_owned(),
         utf16(u16::to_le_bytes),

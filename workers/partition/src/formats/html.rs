@@ -2,6 +2,7 @@ use std::mem::take;
 
 use scraper::{ElementRef, Html, Node};
 
+use super::blocks::{Block, Cell, rows};
 use crate::document::{Document, Outline, Unreadable};
 
 const NOT_CONTENT: [&str; 11] = [
@@ -113,33 +114,32 @@ fn flat_text(element: ElementRef<'_>) -> String {
     text
 }
 
-/// A cell that spans rows is repeated in each, so that every row can be read alone.
 fn read_table(table: ElementRef<'_>, outline: &mut Outline) {
     let named = |name: &'static str| {
         table.descendent_elements().filter(move |element| element.value().name() == name)
     };
     named("caption").for_each(|caption| outline.text(&flat_text(caption)));
-    let mut grid: Vec<Vec<Option<String>>> = named("tr").map(|_| Vec::new()).collect();
-    for (top, row) in named("tr").enumerate() {
-        for cell in row.child_elements().filter(|cell| is_content(*cell)) {
+    // For each column, the first row that no earlier cell reaches into.
+    let (mut cells, mut free_from) = (Vec::new(), Vec::<usize>::new());
+    for (row, source_row) in named("tr").enumerate() {
+        for source in source_row.child_elements().filter(|cell| is_content(*cell)) {
             let span = |name| {
-                cell.attr(name)
+                source
+                    .attr(name)
                     .and_then(|count| count.trim().parse().ok())
                     .unwrap_or(1usize)
                     .clamp(1, WIDEST_SPAN)
             };
-            let left = grid[top].iter().position(Option::is_none).unwrap_or(grid[top].len());
-            let text = flat_text(cell);
-            for spanned in grid.iter_mut().skip(top).take(span("rowspan")) {
-                spanned.resize(spanned.len().max(left + span("colspan")), None);
-                spanned[left..left + span("colspan")].fill(Some(String::new()));
-                spanned[left] = Some(text.clone());
-            }
+            let column = free_from.iter().position(|free| *free <= row).unwrap_or(free_from.len());
+            free_from.resize(free_from.len().max(column + span("colspan")), 0);
+            free_from[column..column + span("colspan")].fill(row + span("rowspan"));
+            cells.push(Cell {
+                row,
+                column,
+                rows: span("rowspan"),
+                content: vec![Block::Text(flat_text(source))],
+            });
         }
     }
-    let rows: Vec<Vec<String>> = grid
-        .into_iter()
-        .map(|row| row.into_iter().map(Option::unwrap_or_default).collect())
-        .collect();
-    outline.table(&rows);
+    outline.table(&rows(&cells));
 }

@@ -1,61 +1,82 @@
 //! Recognises a file by its content and reads it. The name only settles what the content leaves open.
 
+mod archive;
+mod blocks;
 pub mod corpus;
+mod hancom;
 mod html;
+mod latex;
 mod markdown;
+mod numbering;
+mod ocr;
+mod office;
 mod pdf;
 mod plain;
+mod sheet;
 
+use std::io::Cursor;
+
+use archive::Archive;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use corpus::CorpusRow;
 use encoding_rs::Encoding;
+use hancom::{hwp, hwpx};
+use office::{docx, pptx, xlsx};
 
 use crate::document::{Document, Unreadable};
 
-const SUPPORTED: &str = "PDF with a text layer, text, Markdown, HTML and JSON Lines can be read";
+const SUPPORTED: &str = "PDF, DOCX, PPTX, XLSX, HWP 5, HWPX, HTML, Markdown, CSV, JSON Lines, text and pictures can be read";
 
-const OTHER_FORMATS: [(&[u8], &str); 7] = [
-    (b"\xd0\xcf\x11\xe0", "an HWP or older Office file"),
-    (b"HWP Document File", "an HWP 3 file"),
-    (b"\x89PNG", "a PNG picture"),
-    (b"\xff\xd8\xff", "a JPEG picture"),
-    (b"GIF8", "a GIF picture"),
+const OTHER_FORMATS: [(&[u8], &str); 3] = [
+    (b"HWP Document File V3", "an HWP 3 file"),
     (b"\x1f\x8b", "a gzip archive"),
     (b"{\\rtf", "an RTF file"),
 ];
 
-/// What a ZIP container is, by a file that only its kind holds.
-const ZIP_FORMATS: [(&str, &str); 4] = [
-    ("word/document.xml", "a DOCX file"),
-    ("ppt/presentation.xml", "a PPTX file"),
-    ("xl/workbook.xml", "an XLSX file"),
-    ("Contents/content.hpf", "an HWPX file"),
-];
+fn unsupported(format: &str) -> Unreadable {
+    Unreadable::Unsupported(format!("this is {format}; {SUPPORTED}"))
+}
 
-fn other_format(bytes: &[u8]) -> Option<&'static str> {
-    if !bytes.starts_with(b"PK\x03\x04") {
-        return OTHER_FORMATS
-            .iter()
-            .find(|(signature, _)| bytes.starts_with(signature))
-            .map(|(_, format)| *format);
+fn read_zip(bytes: Vec<u8>) -> Result<Document, Unreadable> {
+    match Archive::open(bytes)? {
+        archive if archive.holds(docx::MAIN_PART) => docx::read(archive),
+        archive if archive.holds(pptx::MAIN_PART) => pptx::read(archive),
+        archive if archive.holds(xlsx::MAIN_PART) => xlsx::read(archive),
+        archive if archive.holds(hwpx::MAIN_PART) => hwpx::read(archive),
+        _ => Err(unsupported("a ZIP archive")),
     }
-    let archive = zip::ZipArchive::new(std::io::Cursor::new(bytes)).ok();
-    let holds =
-        |file: &str| archive.as_ref().is_some_and(|archive| archive.index_for_name(file).is_some());
-    Some(
-        ZIP_FORMATS
-            .iter()
-            .find(|(file, _)| holds(file))
-            .map_or("a ZIP archive", |(_, format)| format),
-    )
+}
+
+fn read_compound_file(bytes: Vec<u8>) -> Result<Document, Unreadable> {
+    match cfb::CompoundFile::open(Cursor::new(bytes)) {
+        Err(error) => {
+            Err(Unreadable::Corrupt(format!("the HWP or Office container cannot be read: {error}")))
+        }
+        Ok(container) if container.is_stream(hwp::HEADER_STREAM) => hwp::read(container),
+        Ok(container) if container.is_stream("/EncryptedPackage") => Err(Unreadable::Encrypted(
+            "the Office file is password-protected; save a copy without protection".into(),
+        )),
+        Ok(_) => Err(unsupported("an Office 97-2003 file")),
+    }
 }
 
 pub fn parse(name: &str, bytes: Vec<u8>) -> Result<Document, Unreadable> {
     if bytes.is_empty() {
         return Err(Unreadable::Empty("the file has no bytes".into()));
     }
-    if let Some(format) = other_format(&bytes) {
-        return Err(Unreadable::Unsupported(format!("this is {format}; {SUPPORTED}")));
+    if bytes.starts_with(b"PK\x03\x04") {
+        return read_zip(bytes);
+    }
+    if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        return read_compound_file(bytes);
+    }
+    if ocr::is_picture(&bytes) {
+        return ocr::read(&bytes);
+    }
+    if let Some((_, format)) =
+        OTHER_FORMATS.iter().find(|(signature, _)| bytes.starts_with(signature))
+    {
+        return Err(unsupported(format));
     }
     let extension = name
         .rsplit_once('.')
@@ -71,18 +92,20 @@ pub fn parse(name: &str, bytes: Vec<u8>) -> Result<Document, Unreadable> {
     if let Some(text) = text.as_deref().filter(|text| corpus::starts_with_row(text)) {
         return corpus::read(text);
     }
-    if extension == "pdf" {
-        return Err(Unreadable::Corrupt(
-            "the file is named as a PDF but does not start like one".into(),
-        ));
+    if ["pdf", "docx", "pptx", "xlsx", "hwp", "hwpx"].contains(&extension.as_str()) {
+        return Err(Unreadable::Corrupt(format!(
+            "the file is named as a {} file but does not start like one",
+            extension.to_ascii_uppercase()
+        )));
     }
-    let text = text.ok_or_else(|| {
-        Unreadable::Unsupported(format!("this is a binary file of an unknown kind; {SUPPORTED}"))
-    })?;
+    let text = text.ok_or_else(|| unsupported("a binary file of an unknown kind"))?;
+    // Text that was pasted from the web has these where markup wants a space.
+    let text = text.replace('\u{a0}', " ");
     match extension.as_str() {
         "jsonl" | "ndjson" => corpus::read(&text),
         _ if html::is_page(&text) => html::read(&text),
         "html" | "htm" | "xhtml" => html::read(&text),
+        "csv" | "tsv" => sheet::read_csv(&text),
         "md" | "markdown" => markdown::read(&text),
         _ if markdown::has_headings(&text) => markdown::read(&text),
         _ => plain::read(&text),

@@ -1,6 +1,7 @@
 //! Turns the sheets into one run of headings, paragraphs and tables, mending the sentences that a
 //! column or page cut in two.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -11,6 +12,7 @@ use super::grid::Table;
 use super::lines::Line;
 use super::{Sheet, headings, order};
 use crate::document::Outline;
+use crate::formats::ocr;
 use crate::formats::plain::starts_list_item;
 
 const LONGEST_LABEL: usize = 40;
@@ -34,9 +36,11 @@ enum Part {
     /// A caption, which may stand in the middle of a paragraph.
     Aside(String),
     Table(Vec<Vec<String>>),
+    Scanned(String),
 }
 
-pub fn write(sheets: Vec<Sheet>, outline: &mut Outline) {
+/// `scanned` is the text that OCR found, by page.
+pub fn write(sheets: Vec<Sheet>, scanned: BTreeMap<u32, String>, outline: &mut Outline) {
     let body = Body::of(&sheets);
     let mut parts: Vec<(u32, Part)> = Vec::new();
     for sheet in sheets {
@@ -66,6 +70,9 @@ pub fn write(sheets: Vec<Sheet>, outline: &mut Outline) {
         }
     }
 
+    repeat_headers(&mut parts);
+    parts.extend(scanned.into_iter().map(|(page, text)| (page, Part::Scanned(text))));
+    parts.sort_by_key(|(page, _)| *page);
     outline.title(title(&parts, &body).unwrap_or_default());
     for (page, part) in parts {
         outline.page = Some(page);
@@ -73,6 +80,22 @@ pub fn write(sheets: Vec<Sheet>, outline: &mut Outline) {
             Part::Heading { rank, text, .. } => outline.heading(rank, &text),
             Part::Paragraph { text, .. } | Part::Aside(text) => outline.text(&text),
             Part::Table(rows) => outline.table(&rows),
+            Part::Scanned(text) => ocr::write_page(&text, outline),
+        }
+    }
+}
+
+/// A table that ends one page, and one of the same width that opens the next, are one table.
+fn repeat_headers(parts: &mut [(u32, Part)]) {
+    for at in 1..parts.len() {
+        if let [(page, Part::Table(start)), (next_page, Part::Table(rest))] =
+            &mut parts[at - 1..=at]
+            && let (Some(header), Some(first)) = (start.first(), rest.first())
+            && *page + 1 == *next_page
+            && header.len() == first.len()
+            && header != first
+        {
+            rest.insert(0, header.clone());
         }
     }
 }

@@ -2,27 +2,12 @@
 
 use std::sync::LazyLock;
 
-use regex::{Regex, RegexSet};
-use smartfarm_language::{Language, ends_sentence, is_caption, is_hangul};
+use regex::Regex;
+use smartfarm_language::{is_caption, is_hangul};
 
 use super::blocks::Body;
 use super::lines::Line;
-
-/// Outermost first. The Korean styles are those of official documents.
-const NUMBERINGS: [&str; 12] = [
-    r"^([ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩ]|제 ?\d+ ?장|(?i:chapter) \d)",
-    r"^(\d{1,2}\.? \D|제 ?\d+ ?절)",
-    r"^\d{1,2}\.\d{1,2}\.? \D",
-    r"^\d{1,2}\.\d{1,2}\.\d{1,2}\.? \D",
-    r"^\d{1,2}(\.\d{1,2}){3,}\.? \D",
-    r"^[가나다라마바사아자차카타파하]\. ",
-    r"^[□■❏❐❑❒◈▣◆]",
-    r"^\d{1,2}\) ?\D",
-    r"^[가나다라마바사아자차카타파하]\) ",
-    r"^\(\d{1,2}\) ?\D",
-    r"^\([가나다라마바사아자차카타파하]\)",
-    r"^[①-⑳]",
-];
+use crate::formats::numbering;
 
 /// As "3.2 Soil" does.
 pub fn starts_with_section_number(text: &str) -> bool {
@@ -39,8 +24,6 @@ pub fn is_picture_caption(text: &str) -> bool {
 
 /// A lower rank is further out.
 pub fn rank(lines: &[Line], text: &str, body: &Body) -> Option<u32> {
-    static NUMBERING: LazyLock<RegexSet> =
-        LazyLock::new(|| RegexSet::new(NUMBERINGS).expect("the patterns are valid"));
     let length = text.chars().count();
     // Symbol fonts draw their pictures as single letters.
     let has_a_word = text.contains(is_hangul)
@@ -52,15 +35,9 @@ pub fn rank(lines: &[Line], text: &str, body: &Body) -> Option<u32> {
         return None;
     }
     let (size, is_bold) = (lines[0].size, lines.iter().all(|line| body.is_bold(line)));
-    let numbering = NUMBERING.matches(text).iter().next();
-    // Korean manuals often set their lower headings exactly like the text.
-    let is_numbered_phrase = numbering.is_some()
-        && Language::of(text) == Language::Korean
-        && length <= 30
-        && !text.contains(':')
-        && !ends_sentence(text);
+    let is_numbered_phrase = numbering::korean_heading_depth(text).is_some();
     let stands_out = size >= body.size * 1.12
         || (size >= body.size * 0.88 && lines.len() <= 2 && (is_bold || is_numbered_phrase));
     let smallness = 1000 - (size * 2.0).round().min(1000.0) as u32;
-    stands_out.then(|| smallness * 100 + numbering.unwrap_or(NUMBERINGS.len()) as u32)
+    stands_out.then(|| smallness * 100 + numbering::depth(text))
 }

@@ -13,6 +13,8 @@ use hayro_interpret::{
 };
 use hayro_syntax::page::Page;
 
+use super::scan::{self, Scan};
+
 /// A filled rectangle thinner than this is drawn as a line.
 const THICKEST_RULE: f64 = 3.0;
 /// Beyond this a page is a drawing, and its lines are no table.
@@ -56,16 +58,29 @@ pub struct Ink {
     rules: Vec<Rect>,
     undecodable: usize,
     has_picture: bool,
+    /// Decoding pictures is slow, so it is done only when asked for.
+    scans: Option<Vec<Scan>>,
 }
 
 impl<'a> Reader<'a> {
     pub fn read(&mut self, page: &Page<'a>) -> Ink {
+        self.draw(page, None)
+    }
+
+    /// From the top of the page down.
+    pub fn scans(&mut self, page: &Page<'a>) -> Vec<Scan> {
+        let mut scans = self.draw(page, Some(Vec::new())).scans.unwrap_or_default();
+        scans.sort_by(|a, b| a.bounds.y0.total_cmp(&b.bounds.y0));
+        scans
+    }
+
+    fn draw(&mut self, page: &Page<'a>, scans: Option<Vec<Scan>>) -> Ink {
         let (width, height) = page.render_dimensions();
         let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
         let upright = page.initial_transform(true).to_kurbo();
         let mut context =
             Context::new(upright, bounds, &self.cache, page.xref(), InterpreterSettings::default());
-        let mut ink = Ink { bounds, weights: take(&mut self.weights), ..Default::default() };
+        let mut ink = Ink { bounds, scans, weights: take(&mut self.weights), ..Default::default() };
         interpret_page(page, &mut context, &mut ink);
         self.weights = take(&mut ink.weights);
         ink
@@ -207,8 +222,11 @@ impl<'a> Device<'a> for Ink {
         }
     }
 
-    fn draw_image(&mut self, _: Image<'a, '_>, _: ImageDrawProps<'a>) {
+    fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
         self.has_picture = true;
+        if let Some(scans) = &mut self.scans {
+            scans.extend(scan::decode(&image, props.transform));
+        }
     }
 
     fn push_clip_path(&mut self, _: &ClipPath) {}

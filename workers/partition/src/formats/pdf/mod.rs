@@ -1,4 +1,4 @@
-//! PDFs with a text layer. A PDF only places glyphs, so lines, paragraphs, columns, tables and
+//! PDFs, with OCR for pages that have no text layer. A PDF only places glyphs, so lines, paragraphs, columns, tables and
 //! headings are all worked out from where they stand.
 
 mod blocks;
@@ -9,7 +9,9 @@ mod ink;
 mod lines;
 mod margins;
 mod order;
+mod scan;
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use grid::Table;
@@ -18,6 +20,7 @@ use hayro_interpret::kurbo::Rect;
 use hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 use lines::Line;
 
+use super::ocr;
 use crate::document::{Document, Outline, Unreadable, number_ranges};
 
 /// The text of one page that runs in one direction, turned upright. `y` grows downwards.
@@ -43,6 +46,7 @@ pub fn read(bytes: Vec<u8>) -> Result<Document, Unreadable> {
 
     let mut reader = ink::Reader::default();
     let (mut sheets, mut pictures_only, mut damaged) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut scanned, mut ocr_failure) = (BTreeMap::new(), None);
     for (page, source) in (1..).zip(pdf.pages().iter()) {
         let Ok(ink) = catch_unwind(AssertUnwindSafe(|| reader.read(source))) else {
             damaged.push(page);
@@ -53,7 +57,18 @@ pub fn read(bytes: Vec<u8>) -> Result<Document, Unreadable> {
             continue;
         }
         if ink.lacks_text_layer() {
-            pictures_only.push(page);
+            match reader
+                .scans(source)
+                .iter()
+                .map(|scan| ocr::recognise(&scan.file))
+                .collect::<Result<String, _>>()
+            {
+                Ok(text) if !text.trim().is_empty() => drop(scanned.insert(page, text)),
+                result => {
+                    ocr_failure = ocr_failure.or(result.err());
+                    pictures_only.push(page);
+                }
+            }
         }
         for layer in ink.into_layers() {
             let (tables, glyphs) = grid::take_tables(&layer.rules, layer.glyphs);
@@ -68,7 +83,14 @@ pub fn read(bytes: Vec<u8>) -> Result<Document, Unreadable> {
 
     margins::drop_running_lines(&mut sheets);
     let mut outline = Outline::default();
-    flow::write(sheets, &mut outline);
+    if !scanned.is_empty() {
+        outline.warn(format!(
+            "pages {}: {}",
+            ocr::CAUTION,
+            number_ranges(&scanned.keys().copied().collect::<Vec<_>>())
+        ));
+    }
+    flow::write(sheets, scanned, &mut outline);
     if outline.is_empty() {
         return Err(if is_cut_short {
             Unreadable::Corrupt("the PDF is cut short".into())
@@ -78,17 +100,18 @@ pub fn read(bytes: Vec<u8>) -> Result<Document, Unreadable> {
                     .into(),
             )
         } else {
-            Unreadable::Unsupported(
-                "no text was found: the PDF has no text layer, and scanned pages need OCR".into(),
-            )
+            ocr_failure.unwrap_or_else(|| {
+                Unreadable::Empty("no text was found in the PDF, not even by OCR".into())
+            })
         });
     }
     if is_cut_short {
         outline.warn("the PDF is cut short, so pages may be missing".into());
     }
     if !pictures_only.is_empty() {
+        let cause = ocr_failure.map(|cause| format!(" ({cause})")).unwrap_or_default();
         outline.warn(format!(
-            "pages with pictures but no text layer, which need OCR: {}",
+            "pages with pictures in which OCR found no text: {}{cause}",
             number_ranges(&pictures_only)
         ));
     }

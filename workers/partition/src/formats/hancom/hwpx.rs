@@ -1,0 +1,111 @@
+use std::collections::HashMap;
+
+use roxmltree::Node;
+
+use super::equation;
+use crate::document::{Document, Outline, Unreadable};
+use crate::formats::archive::{Archive, attribute, children, descendants, find, name, number};
+use crate::formats::blocks::{self, Block, Cell, Paragraph};
+use crate::formats::ocr::Ocr;
+
+pub const MAIN_PART: &str = "Contents/content.hpf";
+
+struct Reader<'a> {
+    archive: &'a mut Archive,
+    /// Paths by id.
+    items: &'a HashMap<String, String>,
+}
+
+pub fn read(mut archive: Archive) -> Result<Document, Unreadable> {
+    if archive.optional_xml("META-INF/manifest.xml", |_, root| {
+        Ok(descendants(root, "encryption-data").next().is_some())
+    })? {
+        return Err(Unreadable::Encrypted(
+            "the HWPX file is protected; save a copy without protection".into(),
+        ));
+    }
+    let items: HashMap<String, String> = archive.xml(MAIN_PART, |archive, root| {
+        let item =
+            |item| Some((attribute(item, "id")?.to_owned(), attribute(item, "href")?.to_owned()));
+        Ok(descendants(root, "item")
+            .filter_map(item)
+            .filter(|(_, path)| archive.holds(path))
+            .collect())
+    })?;
+    let (mut outline, mut ocr) = (Outline::default(), Ocr::default());
+    for part in (0..).map(|section| format!("Contents/section{section}.xml")) {
+        if !archive.holds(&part) {
+            break;
+        }
+        let content =
+            archive.xml(&part, |archive, root| Reader { archive, items: &items }.blocks(root))?;
+        blocks::write(content, &mut outline, &mut ocr);
+    }
+    ocr.finish(outline)
+}
+
+impl Reader<'_> {
+    fn blocks(&mut self, list: Node<'_, '_>) -> Result<Vec<Block>, Unreadable> {
+        let mut blocks = Vec::new();
+        for source in children(list, "p") {
+            let mut paragraph = Paragraph::default();
+            self.inline(source, &mut paragraph)?;
+            blocks.extend(paragraph.finish(None));
+        }
+        Ok(blocks)
+    }
+
+    fn inline(
+        &mut self,
+        parent: Node<'_, '_>,
+        paragraph: &mut Paragraph,
+    ) -> Result<(), Unreadable> {
+        for node in parent.children() {
+            match name(node) {
+                "" if name(parent) == "t" => {
+                    paragraph.text.push_str(node.text().unwrap_or_default())
+                }
+                "tab" | "fwSpace" | "nbSpace" => paragraph.text.push(' '),
+                "lineBreak" => paragraph.text.push('\n'),
+                "equation" => paragraph.push_formula(equation::latex(
+                    find(node, &["script"]).and_then(|script| script.text()).unwrap_or_default(),
+                )),
+                "tbl" => paragraph.anchored.extend(self.table(node)?),
+                // Notes, captions and text boxes.
+                "subList" => paragraph.anchored.extend(self.blocks(node)?),
+                "img"
+                    if let Some(path) =
+                        attribute(node, "binaryItemIDRef").and_then(|id| self.items.get(id)) =>
+                {
+                    paragraph.anchored.push(Block::Picture(self.archive.bytes(path)?));
+                }
+                "header" | "footer" | "hiddenComment" | "secPr" => {}
+                _ => self.inline(node, paragraph)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn table(&mut self, table: Node<'_, '_>) -> Result<Vec<Block>, Unreadable> {
+        let mut blocks = find(table, &["caption", "subList"])
+            .map(|caption| self.blocks(caption))
+            .transpose()?
+            .unwrap_or_default();
+        let mut cells = Vec::new();
+        for source in children(table, "tr").flat_map(|row| children(row, "tc")) {
+            let value =
+                |holder, wanted| find(source, &[holder]).and_then(|holder| number(holder, wanted));
+            cells.push(Cell {
+                row: value("cellAddr", "rowAddr").unwrap_or(0),
+                column: value("cellAddr", "colAddr").unwrap_or(0),
+                rows: value("cellSpan", "rowSpan").unwrap_or(1),
+                content: find(source, &["subList"])
+                    .map(|list| self.blocks(list))
+                    .transpose()?
+                    .unwrap_or_default(),
+            });
+        }
+        blocks.push(Block::Table(cells));
+        Ok(blocks)
+    }
+}

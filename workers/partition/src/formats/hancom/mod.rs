@@ -1,0 +1,6 @@
+//! Hancom's word processor: the binary HWP 5 and the XML-based HWPX. Neither stores page numbers.
+
+mod equation;
+pub mod hwp;
+pub mod hwpx;
+mod records;

@@ -1,0 +1,38 @@
+//! How headings are numbered, which says how deep they are.
+
+use std::sync::LazyLock;
+
+use regex::RegexSet;
+use smartfarm_language::{Language, ends_sentence};
+
+/// Outermost first. The Korean styles are those of official documents.
+const NUMBERINGS: [&str; 12] = [
+    r"^([ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩ]|제 ?\d+ ?장|(?i:chapter) \d)",
+    r"^(\d{1,2}\.? \D|제 ?\d+ ?절)",
+    r"^\d{1,2}\.\d{1,2}\.? \D",
+    r"^\d{1,2}\.\d{1,2}\.\d{1,2}\.? \D",
+    r"^\d{1,2}(\.\d{1,2}){3,}\.? \D",
+    r"^[가나다라마바사아자차카타파하]\. ",
+    r"^[□■❏❐❑❒◈▣◆]",
+    r"^\d{1,2}\) ?\D",
+    r"^[가나다라마바사아자차카타파하]\) ",
+    r"^\(\d{1,2}\) ?\D",
+    r"^\([가나다라마바사아자차카타파하]\)",
+    r"^[①-⑳]",
+];
+
+/// Lower is further out. Text with no number is the deepest of all.
+pub fn depth(text: &str) -> u32 {
+    static NUMBERING: LazyLock<RegexSet> =
+        LazyLock::new(|| RegexSet::new(NUMBERINGS).expect("the patterns are valid"));
+    NUMBERING.matches(text).iter().next().unwrap_or(NUMBERINGS.len()) as u32
+}
+
+/// Korean documents often set a heading exactly like the text: it is a short, numbered phrase.
+pub fn korean_heading_depth(text: &str) -> Option<u32> {
+    let is_phrase = text.chars().count() <= 30
+        && !text.contains([':', '\n'])
+        && !ends_sentence(text)
+        && Language::of(text) == Language::Korean;
+    is_phrase.then(|| depth(text)).filter(|depth| (*depth as usize) < NUMBERINGS.len())
+}

@@ -1,0 +1,139 @@
+use std::collections::HashMap;
+
+use roxmltree::Node;
+
+use super::math;
+use crate::document::{Document, Outline, Unreadable};
+use crate::formats::archive::{Archive, attribute, children, descendants, find, name, number};
+use crate::formats::blocks::{self, Block, Cell, Paragraph};
+use crate::formats::ocr::Ocr;
+
+pub const MAIN_PART: &str = "word/document.xml";
+const TITLE_RANK: u32 = 0;
+
+struct Reader<'a> {
+    archive: &'a mut Archive,
+    links: HashMap<String, String>,
+    heading_ranks: &'a HashMap<String, u32>,
+}
+
+pub fn read(mut archive: Archive) -> Result<Document, Unreadable> {
+    let heading_ranks =
+        archive.optional_xml("word/styles.xml", |_, styles| Ok(heading_ranks(styles)))?;
+    let mut content = Vec::new();
+    for part in [MAIN_PART, "word/footnotes.xml", "word/endnotes.xml"] {
+        let links = archive.links(part)?;
+        content.extend(archive.optional_xml(part, |archive, root| {
+            Reader { archive, links, heading_ranks: &heading_ranks }.blocks(root)
+        })?);
+    }
+    let (mut outline, mut ocr) = (Outline::default(), Ocr::default());
+    if let Some(Block::Heading(_, title)) =
+        content.iter().find(|block| matches!(block, Block::Heading(TITLE_RANK, _)))
+    {
+        outline.title(title);
+    }
+    blocks::write(content, &mut outline, &mut ocr);
+    ocr.finish(outline)
+}
+
+fn outline_rank(holder: Node<'_, '_>) -> Option<u32> {
+    // Level 9 means body text.
+    number(find(holder, &["pPr", "outlineLvl"])?, "val")
+        .filter(|level| *level < 9)
+        .map(|level| level as u32 + 1)
+}
+
+/// By style id. Ids are translated in a Korean Word, but the built-in names are not.
+fn heading_ranks(styles: Node<'_, '_>) -> HashMap<String, u32> {
+    let rank = |style: Node<'_, '_>| {
+        let name = attribute(find(style, &["name"])?, "val")?.to_lowercase();
+        let by_name = if name == "title" {
+            Some(TITLE_RANK)
+        } else {
+            name.strip_prefix("heading ").and_then(|level| level.parse().ok())
+        };
+        Some((attribute(style, "styleId")?.to_owned(), by_name.or_else(|| outline_rank(style))?))
+    };
+    children(styles, "style").filter_map(rank).collect()
+}
+
+impl Reader<'_> {
+    fn blocks(&mut self, parent: Node<'_, '_>) -> Result<Vec<Block>, Unreadable> {
+        let mut blocks = Vec::new();
+        for node in parent.children() {
+            match name(node) {
+                "p" => {
+                    let mut paragraph = Paragraph::default();
+                    self.inline(node, &mut paragraph)?;
+                    let style = find(node, &["pPr", "pStyle"])
+                        .and_then(|style| self.heading_ranks.get(attribute(style, "val")?));
+                    blocks.extend(paragraph.finish(style.copied().or_else(|| outline_rank(node))));
+                }
+                "tbl" => blocks.push(self.table(node)?),
+                _ => blocks.extend(self.blocks(node)?),
+            }
+        }
+        Ok(blocks)
+    }
+
+    fn inline(
+        &mut self,
+        parent: Node<'_, '_>,
+        paragraph: &mut Paragraph,
+    ) -> Result<(), Unreadable> {
+        for node in parent.children() {
+            match name(node) {
+                "t" => paragraph.text.push_str(node.text().unwrap_or_default()),
+                "tab" => paragraph.text.push(' '),
+                "br" | "cr" => paragraph.text.push('\n'),
+                "noBreakHyphen" => paragraph.text.push('-'),
+                "oMath" => paragraph.push_formula(math::latex(node)),
+                "txbxContent" => paragraph.anchored.extend(self.blocks(node)?),
+                "blip" => {
+                    if let Some(part) = attribute(node, "embed").and_then(|id| self.links.get(id)) {
+                        paragraph.anchored.push(Block::Picture(self.archive.bytes(part)?));
+                    }
+                }
+                // Tracked deletions, and a second copy of a drawing for older readers.
+                "pPr" | "del" | "moveFrom" | "Fallback" => {}
+                _ => self.inline(node, paragraph)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn table(&mut self, table: Node<'_, '_>) -> Result<Block, Unreadable> {
+        // Rows and cells may be wrapped in content controls, and an inner table has its own.
+        let is_own = |node: &Node<'_, '_>| {
+            node.ancestors()
+                .find(|outer| name(*outer) == "tbl")
+                .is_some_and(|outer| outer.id() == table.id())
+        };
+        let mut cells: Vec<Cell> = Vec::new();
+        for (row, source_row) in descendants(table, "tr").filter(is_own).enumerate() {
+            let mut column = find(source_row, &["trPr", "gridBefore"])
+                .and_then(|skipped| number(skipped, "val"))
+                .unwrap_or(0);
+            for source in descendants(source_row, "tc").filter(is_own) {
+                let continues = find(source, &["tcPr", "vMerge"])
+                    .is_some_and(|merge| attribute(merge, "val") != Some("restart"));
+                match cells
+                    .iter_mut()
+                    .rev()
+                    .filter(|_| continues)
+                    .find(|above| above.column == column)
+                {
+                    Some(above) => above.rows += 1,
+                    None => cells.push(Cell::single(row, column, self.blocks(source)?)),
+                }
+                column = column.saturating_add(
+                    find(source, &["tcPr", "gridSpan"])
+                        .and_then(|span| number(span, "val"))
+                        .unwrap_or(1),
+                );
+            }
+        }
+        Ok(Block::Table(cells))
+    }
+}

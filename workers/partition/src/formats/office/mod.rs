@@ -1,0 +1,6 @@
+//! Word, PowerPoint and Excel in their Open XML formats.
+
+pub mod docx;
+mod math;
+pub mod pptx;
+pub mod xlsx;
