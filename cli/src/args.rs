@@ -36,8 +36,10 @@ pub enum Command {
     Up(UpArgs),
     /// Run some stages against a NATS server
     Worker(WorkerArgs),
-    /// Add or replace documents: PDF, text, Markdown, HTML, or a JSON Lines corpus
+    /// Add or replace documents: PDF, HWP, Office, HTML, text, pictures, or a JSON Lines corpus
     Ingest(IngestArgs),
+    /// Keep a farm in step with a folder
+    Watch(WatchArgs),
     /// Answer a question, with sources
     Ask(AskArgs),
     /// List the passages that match best
@@ -255,6 +257,18 @@ pub struct IngestArgs {
 }
 
 #[derive(Args)]
+pub struct WatchArgs {
+    /// Its files are named by their path below it
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+    /// How often to look, and how long a file must stay unchanged before it is sent
+    #[arg(long, value_name = "SECONDS", default_value_t = 2, value_parser = clap::value_parser!(u64).range(1..))]
+    pub interval: u64,
+    #[command(flatten)]
+    pub client: ClientArgs,
+}
+
+#[derive(Args)]
 pub struct FilterArgs {
     /// Only this document; may be repeated
     #[arg(long = "document", value_name = "NAME")]
@@ -319,7 +333,7 @@ pub struct DeleteArgs {
 
 #[derive(Args)]
 pub struct PartitionArgs {
-    /// A PDF, text, Markdown, HTML or JSON Lines file
+    /// Any file that `ingest` takes
     pub file: PathBuf,
     /// Print JSON
     #[arg(long)]

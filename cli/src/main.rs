@@ -67,6 +67,7 @@ async fn dispatch(command: Command) -> anyhow::Result<()> {
         Command::Up(args) => up::run(args).await,
         Command::Worker(args) => worker::run(args).await,
         Command::Ingest(args) => client::ingest(args).await,
+        Command::Watch(args) => client::watch(args).await,
         Command::Ask(args) => client::ask(args).await,
         Command::Search(args) => client::search(args).await,
         Command::Status(args) => client::status(args).await,

@@ -84,12 +84,9 @@ impl Pipeline {
                         .spawn(index.clone().sweep_until(pipeline.stages.stop.clone()));
                     pipeline.spawn(index);
                 }
-                StageName::Retrieve => pipeline.spawn(smartfarm_retrieve::Retrieve::new(
-                    bus,
-                    embedder()?,
-                    vectors()?,
-                    graph()?,
-                )),
+                StageName::Retrieve => pipeline.spawn(
+                    smartfarm_retrieve::Retrieve::new(bus, embedder()?, vectors()?, graph()?).await,
+                ),
                 StageName::Generate => {
                     pipeline.spawn(smartfarm_generate::Generate { llm: parts.llm.take() })
                 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use smartfarm_partition::{CorpusRow, decode_text};
 use smartfarm_schemas::ids::DocumentName;
 use smartfarm_schemas::limits::oversized;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 pub struct Item {
     pub name: DocumentName,
@@ -35,21 +35,27 @@ struct Collector {
     refused: Vec<Refused>,
 }
 
+/// Leaves out hidden files and folders, such as .git, and the lock files of Office.
+pub fn walk(root: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
+    let is_shown = |entry: &DirEntry| {
+        entry.depth() == 0
+            || !matches!(entry.file_name().as_encoded_bytes(), [b'.', ..] | [b'~', b'$', ..])
+    };
+    WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown)
+}
+
+pub fn items_of_file(path: &Path, name: &Path) -> (Vec<Item>, Vec<Refused>) {
+    let mut collector = Collector::default();
+    let added = collector.add_file(path, name);
+    collector.note(path.display(), added);
+    (collector.items, collector.refused)
+}
+
 /// One bad file or row is refused alone.
 pub fn collect_items(paths: &[PathBuf]) -> (Vec<Item>, Vec<Refused>) {
     let mut collector = Collector::default();
     for root in paths {
-        let before = collector.items.len() + collector.refused.len();
-        // Hidden files and folders, such as .git, are nobody's manuals.
-        let is_shown = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-        };
-        for entry in WalkDir::new(root)
-            .follow_links(true)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(is_shown)
-        {
+        for entry in walk(root) {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry) => {
@@ -64,10 +70,7 @@ pub fn collect_items(paths: &[PathBuf]) -> (Vec<Item>, Vec<Refused>) {
                 Err(error) => collector.note(root.display(), Err(anyhow::anyhow!("{error}"))),
             }
         }
-        if root.is_dir()
-            && collector.items.len() + collector.refused.len() == before
-            && collector.items.is_empty()
-        {
+        if walk(root).all(|entry| entry.is_ok_and(|entry| entry.file_type().is_dir())) {
             collector
                 .note(root.display(), Err(anyhow::anyhow!("empty: the folder holds no files")));
         }

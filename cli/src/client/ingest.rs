@@ -43,6 +43,10 @@ pub async fn ingest(args: IngestArgs) -> anyhow::Result<()> {
     ingested.into_result()
 }
 
+pub fn lane_for(documents: usize) -> Lane {
+    if documents > A_FEW { Lane::Bulk } else { Lane::Interactive }
+}
+
 impl Ingested {
     fn print(&self, waited: bool) -> anyhow::Result<()> {
         let is_few = self.accepted.len() <= A_FEW;
@@ -95,7 +99,7 @@ impl Ingested {
 impl Client {
     pub async fn ingest(&self, items: Vec<Item>, wait: bool) -> anyhow::Result<Ingested> {
         let mut ingested = Ingested::default();
-        let lane = if items.len() > A_FEW { Lane::Bulk } else { Lane::Interactive };
+        let lane = lane_for(items.len());
         let bar = share_bar("uploading", items.len() as u64);
         let upload = async |Item { name, content }| (self.upload(&name, content, lane).await, name);
         let mut uploads = stream::iter(items).map(upload).buffered(UPLOADS_AT_ONCE);
@@ -118,7 +122,7 @@ impl Client {
         Ok(ingested)
     }
 
-    async fn upload(
+    pub(super) async fn upload(
         &self,
         name: &DocumentName,
         content: Content,

@@ -4,6 +4,7 @@ mod ask;
 mod files;
 mod ingest;
 mod library;
+mod watch;
 
 use std::time::Duration;
 
@@ -16,6 +17,8 @@ use reqwest::{Method, RequestBuilder, Response, StatusCode, Url};
 use serde::de::DeserializeOwned;
 use smartfarm_schemas::api::Problem;
 use smartfarm_schemas::ids::DocumentName;
+
+pub use watch::watch;
 
 use crate::args::ClientArgs;
 use crate::settings::given;

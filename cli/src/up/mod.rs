@@ -8,6 +8,7 @@ mod views;
 use std::time::Duration;
 
 use anyhow::Context;
+pub use folder::write_whole;
 use folder::{DataFolder, Endpoints};
 use smartfarm_jetstream::Bus;
 use smartfarm_models::Embedder;

@@ -1,12 +1,15 @@
 //! The command line, as a grower uses it.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::Output;
 
+use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::support::{
-    NIGHT_QUESTION, NIGHT_SENTENCE, System, assert_holds, column, free_port, pdf, smartfarm, until,
+    NIGHT_QUESTION, NIGHT_SENTENCE, Process, System, assert_holds, column, free_port, pdf,
+    smartfarm, until,
 };
 
 fn stdout(output: &Output) -> Value {
@@ -87,6 +90,46 @@ async fn a_folder_is_ingested_asked_listed_and_deleted() {
         assert_holds(&stdout(&output), part);
     }
     assert_fails(output, "4 failed");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_watched_folder_is_followed_also_across_a_restart_and_other_documents_are_left_alone() {
+    let (system, folder, state) =
+        (System::start(), tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let watch = || {
+        Process::spawn(
+            smartfarm()
+                .env("XDG_STATE_HOME", state.path())
+                .args(["watch", "--interval", "1", "--url", &system.http])
+                .arg(folder.path()),
+        )
+    };
+    let holds = async |expected: &[&str]| {
+        let texts = async || {
+            column(&system.hits("compost").await, "text")
+                .into_iter()
+                .map(str::to_owned)
+                .collect::<BTreeSet<_>>()
+        };
+        until(texts, |texts| texts.iter().eq(expected)).await;
+    };
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    system.ingest("by hand.md", "A compost.").await;
+    write("봄 안내.md", "B compost.");
+    write("summer.md", "C compost.");
+    write("winter.md.part", "Half of the compost");
+    let mut watcher = watch();
+    holds(&["A compost.", "B compost.", "C compost."]).await;
+
+    write("봄 안내.md", "D compost, turned.");
+    fs::remove_file(folder.path().join("summer.md")).unwrap();
+    holds(&["A compost.", "D compost, turned."]).await;
+
+    watcher.end(Signal::KILL);
+    fs::remove_file(folder.path().join("봄 안내.md")).unwrap();
+    write("autumn.md", "E compost.");
+    let _watcher = watch();
+    holds(&["A compost.", "E compost."]).await;
 }
 
 #[test]

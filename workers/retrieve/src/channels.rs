@@ -76,7 +76,7 @@ impl Retrieve {
             if !filters.allows(Channel::Dense) {
                 return Ok((None, vec![]));
             }
-            // Measured at the first question, and again at the next if the embedder was away.
+            // Still to be measured if the embedder was away at the start.
             let calibration = *within(
                 MODEL_TIMEOUT,
                 self.calibration.get_or_try_init(|| Calibration::measure(&self.embedder)),

@@ -43,13 +43,15 @@ impl Stage for Retrieve {
 }
 
 impl Retrieve {
-    pub fn new(
+    /// Calibrates the embedder now, since on a slow box that can take longer than a question may.
+    pub async fn new(
         bus: Bus,
         embedder: Embedder,
         vectors: Arc<dyn VectorStore>,
         graph: Arc<Graph>,
     ) -> Self {
-        Self { bus, embedder, vectors, graph, calibration: OnceCell::new() }
+        let calibration = OnceCell::new_with(Calibration::measure(&embedder).await.ok());
+        Self { bus, embedder, vectors, graph, calibration }
     }
 
     async fn retrieve(&self, job: &Job<Addressed<Request>>) -> Outcome {
