@@ -178,6 +178,33 @@ fn a_corpus_keeps_its_good_rows_and_names_the_bad_lines() {
     assert_eq!((row.title.as_deref(), outline(&row)), (Some("Mites"), vec![": Small.".to_owned()]));
 }
 
+#[test]
+fn marks_never_change_a_figure() {
+    for (name, text, expected) in [
+        (
+            "a.md",
+            "30*40cm, 10*10cm, *very* 20~25 or 30~35",
+            "30*40cm, 10*10cm, very 20~25 or 30~35",
+        ),
+        ("a.md", "Use ~~30~~ 20 mL for 10<sup>6</sup> spores", "Use 20 mL for 10^6 spores"),
+        ("a.md", "3. [x] Spray", "3. [x] Spray"),
+        (
+            "a.html",
+            "<p>Use <del>30</del>20 mL for 10<sup>6</sup> spores</p>",
+            "Use 20 mL for 10^6 spores",
+        ),
+    ] {
+        assert_eq!(read(name, text).elements[0].text, expected);
+    }
+}
+
+#[test]
+fn a_few_syllables_of_cp949_are_korean() {
+    for text in ["물 주기", "온도 25℃", "습도 70%"] {
+        assert_eq!(read("a.txt", encoding_rs::EUC_KR.encode(text).0).elements[0].text, text);
+    }
+}
+
 fn is_clean(document: &Document) -> bool {
     document.elements.iter().all(|element| {
         !element.text.is_empty() && element.text == smartfarm_language::clean(&element.text)

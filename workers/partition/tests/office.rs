@@ -150,6 +150,34 @@ fn notes_above_a_header_are_not_the_header() {
 }
 
 #[test]
+fn a_second_table_below_a_gap_has_its_own_header() {
+    let document =
+        parse("log.csv", "Crop,Kilos\nBean,3\n,\nHouse,Humidity\nEast,85".into()).unwrap();
+    assert_eq!(
+        outline(&document),
+        ["table 0 : Crop | Kilos\nBean | 3", "table 0 : House | Humidity\nEast | 85"]
+    );
+}
+
+#[test]
+fn word_formatting_never_changes_a_figure() {
+    let run = |format: &str, text: &str| format!("<r><rPr>{format}</rPr><t>{text}</t></r>");
+    let runs = [
+        run("<strike/>", "30"),
+        run("<strike val='0'/>", "20 mL for 10"),
+        run("<vertAlign val='superscript'/>", "6"),
+    ]
+    .concat();
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    zip.start_file("word/document.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    write!(zip, "<document><body><p>{runs}</p></body></document>").unwrap();
+    assert_eq!(
+        outline(&parse("file", zip.finish().unwrap().into_inner()).unwrap()),
+        ["text 0 : 20 mL for 10^6"]
+    );
+}
+
+#[test]
 fn a_scanned_page_and_a_turned_photo_are_read_by_ocr() {
     for (name, page) in [("scanned.pdf", Some(1)), ("sign-turned.jpg", None)] {
         let document = read(name);

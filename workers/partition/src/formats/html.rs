@@ -3,16 +3,17 @@ use std::mem::take;
 use scraper::{ElementRef, Html, Node};
 
 use super::blocks::{Block, Cell, rows};
+use super::mark_superscript;
 use crate::document::{Document, Outline, Unreadable};
 
-const NOT_CONTENT: [&str; 11] = [
-    "head", "script", "style", "noscript", "template", "nav", "svg", "button", "select", "iframe",
-    "dialog",
+const NOT_CONTENT: [&str; 14] = [
+    "del", "s", "strike", "head", "script", "style", "noscript", "template", "nav", "svg",
+    "button", "select", "iframe", "dialog",
 ];
 const NOT_CONTENT_ROLES: [&str; 4] = ["navigation", "banner", "contentinfo", "search"];
-const INLINE: [&str; 26] = [
-    "a", "abbr", "b", "bdi", "big", "cite", "code", "del", "em", "font", "i", "img", "ins", "kbd",
-    "label", "mark", "q", "s", "small", "span", "strong", "sub", "sup", "time", "u", "wbr",
+const INLINE: [&str; 24] = [
+    "a", "abbr", "b", "bdi", "big", "cite", "code", "em", "font", "i", "img", "ins", "kbd",
+    "label", "mark", "q", "small", "span", "strong", "sub", "sup", "time", "u", "wbr",
 ];
 const WIDEST_SPAN: usize = 200;
 
@@ -57,6 +58,9 @@ fn walk(parent: ElementRef<'_>, outline: &mut Outline, pending: &mut String) {
         if name == "br" {
             pending.push('\n');
             continue;
+        }
+        if name == "sup" {
+            mark_superscript(pending);
         }
         if INLINE.contains(&name) {
             walk(element, outline, pending);
@@ -105,7 +109,10 @@ fn flat_text(element: ElementRef<'_>) -> String {
         match (child.value(), ElementRef::wrap(child).filter(|inner| is_content(*inner))) {
             (Node::Text(piece), _) => text.push_str(piece),
             (_, Some(inner)) if INLINE.contains(&inner.value().name()) => {
-                text.push_str(&flat_text(inner))
+                if inner.value().name() == "sup" {
+                    mark_superscript(&mut text);
+                }
+                text.push_str(&flat_text(inner));
             }
             (_, Some(inner)) => text.push_str(&format!(" {} ", flat_text(inner))),
             _ => {}

@@ -2,7 +2,7 @@ use std::mem::take;
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use super::{html, plain};
+use super::{html, mark_superscript, plain};
 use crate::document::{Document, Outline, Unreadable};
 
 pub fn has_headings(text: &str) -> bool {
@@ -13,11 +13,38 @@ pub fn read(text: &str) -> Result<Document, Unreadable> {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
         | Options::ENABLE_WIKILINKS
-        | Options::ENABLE_TASKLISTS;
+        | Options::ENABLE_STRIKETHROUGH;
     let mut outline = Outline::default();
     let (mut pending, mut row, mut rows) = (String::new(), Vec::new(), Vec::new());
-    for event in Parser::new_ext(text.trim_start_matches('\n'), options) {
+    let source = text.trim_start_matches('\n');
+    let (mut is_struck_out, mut next_numbers) = (false, Vec::<Option<u64>>::new());
+    for (event, span) in Parser::new_ext(source, options).into_offset_iter() {
+        match &event {
+            Event::Start(Tag::List(first)) => next_numbers.push(*first),
+            Event::End(TagEnd::List(_)) => drop(next_numbers.pop()),
+            _ => {}
+        }
         match event {
+            Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough)
+                if source[span.clone()].starts_with("~~") =>
+            {
+                is_struck_out = !is_struck_out
+            }
+            // In "20~25, 30~35" and "3*4*5" these are a range and a product, and no marks.
+            Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough) => {
+                pending.push('~')
+            }
+            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis)
+                if source[..span.start].ends_with(|c: char| c.is_ascii_alphanumeric()) =>
+            {
+                pending.push('*')
+            }
+            Event::Text(_) | Event::Code(_) if is_struck_out => {}
+            Event::Start(Tag::Item) if let Some(Some(number)) = next_numbers.last_mut() => {
+                pending.push_str(&format!("{number}. "));
+                *number += 1;
+            }
+            Event::InlineHtml(tag) if tag.starts_with("<sup") => mark_superscript(&mut pending),
             Event::Text(text) | Event::Code(text) | Event::Html(text) => pending.push_str(&text),
             Event::SoftBreak | Event::HardBreak => pending.push('\n'),
             Event::InlineHtml(tag) if tag.starts_with("<br") => pending.push('\n'),

@@ -121,7 +121,9 @@ pub fn decode_text(bytes: &[u8]) -> Option<String> {
             return encoding_rs::UTF_8;
         }
         detector.feed(&bytes[..bytes.len().min(1 << 20)], false);
-        detector.guess(None, Utf8Detection::Allow)
+        let guess = detector.guess(None, Utf8Detection::Allow);
+        // A few syllables are too little to go by, and look Cyrillic to it.
+        if guess.is_single_byte() && is_common_korean(bytes) { encoding_rs::EUC_KR } else { guess }
     });
     let text = encoding.decode(bytes).0;
     let unprintable = text
@@ -129,4 +131,20 @@ pub fn decode_text(bytes: &[u8]) -> Option<String> {
         .filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace() && *byte != 0x1a)
         .count();
     (unprintable * 50 <= text.len()).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Whether every byte beyond ASCII is half of a syllable or sign of KS X 1001, with a syllable among them.
+fn is_common_korean(bytes: &[u8]) -> bool {
+    let runs = || bytes.split(u8::is_ascii);
+    let pairs = || runs().flat_map(|run| run.as_chunks::<2>().0);
+    runs().all(|run| run.len().is_multiple_of(2))
+        && pairs().all(|pair| matches!(pair, [0xa1..=0xa9 | 0xb0..=0xc8, 0xa1..=0xfe]))
+        && pairs().any(|[lead, _]| *lead >= 0xb0)
+}
+
+/// Before raised text, so that 10 to the 6th is not read as 106.
+fn mark_superscript(text: &mut String) {
+    if text.ends_with(|c: char| c.is_ascii_digit()) {
+        text.push('^');
+    }
 }

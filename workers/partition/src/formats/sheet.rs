@@ -40,18 +40,31 @@ pub fn read_csv(text: &str) -> Result<Document, Unreadable> {
 }
 
 pub fn write(rows: Vec<Vec<String>>, outline: &mut Outline) {
-    let (mut table, mut after_gap) = (Vec::new(), true);
+    let (mut table, mut after_gap) = (Vec::<Vec<String>>::new(), true);
     for row in rows {
         // Within a table, a row with one cell is a row. Only after a gap is it the next one's title.
         if filled(&row) == 1 && after_gap {
             write_table(std::mem::take(&mut table), outline);
             outline.text(&row.concat());
         } else {
+            // Words alone after a gap, where the rows had figures, are the header of another table.
+            let last_row = table.iter().rev().find(|row| filled(row) > 0);
+            if after_gap
+                && filled(&row) > 0
+                && !has_figure(&row)
+                && last_row.is_some_and(|row| has_figure(row))
+            {
+                write_table(std::mem::take(&mut table), outline);
+            }
             after_gap = filled(&row) == 0;
             table.push(row);
         }
     }
     write_table(table, outline);
+}
+
+fn has_figure(row: &[String]) -> bool {
+    row.iter().any(|cell| cell.trim_start().starts_with(|c: char| c.is_ascii_digit()))
 }
 
 fn filled(row: &[String]) -> usize {

@@ -6,6 +6,7 @@ use super::math;
 use crate::document::{Document, Outline, Unreadable};
 use crate::formats::archive::{Archive, attribute, children, descendants, find, name, number};
 use crate::formats::blocks::{self, Block, Cell, Paragraph};
+use crate::formats::mark_superscript;
 use crate::formats::ocr::Ocr;
 
 pub const MAIN_PART: &str = "word/document.xml";
@@ -35,6 +36,12 @@ pub fn read(mut archive: Archive) -> Result<Document, Unreadable> {
     }
     blocks::write(content, &mut outline, &mut ocr);
     ocr.finish(outline)
+}
+
+fn is_struck_out(run: Node<'_, '_>) -> bool {
+    let mut strikes =
+        ["strike", "dstrike"].into_iter().filter_map(|strike| find(run, &["rPr", strike]));
+    strikes.any(|strike| !matches!(attribute(strike, "val"), Some("0" | "false" | "off")))
 }
 
 fn outline_rank(holder: Node<'_, '_>) -> Option<u32> {
@@ -85,6 +92,13 @@ impl Reader<'_> {
         for node in parent.children() {
             match name(node) {
                 "t" => paragraph.text.push_str(node.text().unwrap_or_default()),
+                "r" if is_struck_out(node) => {}
+                "rPr"
+                    if find(node, &["vertAlign"])
+                        .is_some_and(|place| attribute(place, "val") == Some("superscript")) =>
+                {
+                    mark_superscript(&mut paragraph.text)
+                }
                 "tab" => paragraph.text.push(' '),
                 "br" | "cr" => paragraph.text.push('\n'),
                 "noBreakHyphen" => paragraph.text.push('-'),

@@ -156,6 +156,12 @@ impl Workbook {
 
     fn text(&self, cell: Node<'_, '_>) -> Option<String> {
         let value = || find(cell, &["v"])?.text();
+        // Only a spreadsheet program stores a formula's result.
+        if let (None, Some(formula)) =
+            (value(), find(cell, &["f"]).filter(|_| attribute(cell, "t") != Some("str")))
+        {
+            return formula.text().map(|formula| format!("={formula}"));
+        }
         match attribute(cell, "t") {
             Some("s") => self.strings.get(value()?.parse::<usize>().ok()?).cloned(),
             Some("inlineStr") => Some(rich_text(cell)),

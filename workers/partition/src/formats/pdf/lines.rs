@@ -4,6 +4,7 @@ use hayro_interpret::kurbo::Rect;
 use smartfarm_language::is_hangul;
 
 use super::ink::Glyph;
+use crate::formats::mark_superscript;
 use crate::formats::plain::starts_list_item;
 
 const WORD_GAP: f64 = 0.15;
@@ -111,6 +112,14 @@ fn fragments(glyphs: &[Glyph]) -> Vec<Line> {
                     glyph.text.starts_with(is_hangul) || line.cells[0].ends_with(is_hangul);
                 if line.ends_in_space || gap > if in_hangul { HANGUL_WORD_GAP } else { WORD_GAP } {
                     line.cells[0].push(' ');
+                }
+                let is_raised = glyph.size < 0.85 * line.size
+                    && line.baseline - glyph.origin.y > 0.2 * line.size;
+                if is_raised
+                    && glyph.text.starts_with(char::is_numeric)
+                    && members.last().is_some_and(|last| last.size > glyph.size)
+                {
+                    mark_superscript(&mut line.cells[0]);
                 }
                 line.cells[0].push_str(&glyph.text);
                 (line.right, line.ends_in_space) = (glyph.origin.x + glyph.width, false);
