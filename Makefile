@@ -9,7 +9,7 @@ export SMARTFARM_CACHE_DIR CARGO_TARGET_DIR
 CARGO_FLAGS := --workspace --release --locked
 BINARY := $(CURDIR)/target/release/smartfarm
 
-.PHONY: run build test lint schemas binary tools
+.PHONY: run build dist test lint schemas binary tools
 
 ## Start the system with the sample farm. Flags for `smartfarm up` go in ARGS.
 run: binary
@@ -19,6 +19,10 @@ run: binary
 build: binary
 	@"$(BINARY)" setup >&2
 	@echo "$(BINARY)"
+
+## Pack the binary, the manual and the deployment files into dist/, and print the package's path.
+dist: binary
+	@scripts/make-dist "$(BINARY)"
 
 ## Run the tests whose names hold FILTER, or all of them. FILTER=web runs those in the browser.
 test: binary web/node_modules

@@ -27,6 +27,10 @@ pub async fn run(args: BenchArgs) -> anyhow::Result<()> {
     } else {
         read_documents(&args.paths)
     }?;
+    if args.workers {
+        let table = crate::scaling::measure(&documents, &args).await?;
+        return if args.json { print_json(&table) } else { print(table) };
+    }
     let report = with_system(None, args.models, args.cache, async |system| {
         let farm = Farm { bus: system.bus.clone(), id: "bench".parse()? };
         let benchmark =

@@ -1,6 +1,7 @@
 //! The `smartfarm` binary: set-up, supervision, wiring, and the client commands.
 
 mod args;
+mod backup;
 mod bench;
 mod client;
 mod door;
@@ -9,6 +10,7 @@ mod inspect;
 mod owner;
 mod pipeline;
 mod sample;
+mod scaling;
 mod settings;
 mod setup;
 mod terminal;
@@ -88,6 +90,13 @@ async fn dispatch(command: Command) -> anyhow::Result<()> {
         Command::Glossary(args) => client::glossary(args).await,
         Command::Token(args) => client::token(args).await,
         Command::Tune(args) => client::tune(args).await,
+        Command::Doctor(args) => client::doctor(args).await,
+        Command::Replay(args) => client::replay(args).await,
+        Command::DeadLetters(args) => client::dead_letters(args).await,
+        Command::Export(args) => client::export(args).await,
+        Command::Import(args) => client::import(args).await,
+        Command::Backup(args) => backup::back_up(args).await,
+        Command::Restore(args) => backup::restore(args).await,
         Command::Extract(args) => inspect::extract(args).await,
         Command::Eval(command) => evaluate::run(command).await,
         Command::Bench(args) => bench::run(args).await,

@@ -17,6 +17,7 @@ use smartfarm_models::{Embedder, Endpoint, Generator, PictureEmbedder, Reranker}
 use smartfarm_mqtt::{Broker, Mqtt};
 use smartfarm_partition::{Parser, Window};
 use smartfarm_schemas::StageName;
+use smartfarm_schemas::ids::FarmId;
 use smartfarm_stores::{Graph, VIEW_FORMAT, VectorStore};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -31,12 +32,16 @@ const BROKER_PATIENCE: Duration = Duration::from_secs(20);
 #[derive(Default)]
 pub struct Parts {
     pub embedder: Option<Embedder>,
+    /// It answers until `embedder` has been through the documents.
+    pub earlier_embedder: Option<Embedder>,
     pub picture_embedder: Option<PictureEmbedder>,
     pub llm: Option<Arc<Generator>>,
     pub reranker: Option<Reranker>,
     pub vision: Option<NamedModel>,
     pub extractors: Vec<NamedModel>,
     pub buckets: Buckets,
+    pub feeds: Vec<FarmId>,
+    pub followed: Option<FarmId>,
     pub mqtt: Option<smartfarm_mqtt::Settings>,
     pub vectors: Option<Arc<dyn VectorStore>>,
     pub graph: Option<Arc<Graph>>,
@@ -99,7 +104,7 @@ pub fn mqtt_settings(
     Ok(Some(smartfarm_mqtt::Settings {
         broker,
         followed: args.mqtt_follow.clone(),
-        hermes_farm: args.hermes_farm.clone().map_or_else(|| "default".parse(), Ok)?,
+        hermes_farm: args.hermes_farm.clone().unwrap_or_default(),
         transcriber: given(&args.transcribe_base_url).map(transcriber).transpose()?,
     }))
 }
@@ -115,6 +120,13 @@ pub struct Pipeline {
 struct Tasks {
     tracker: TaskTracker,
     stop: CancellationToken,
+}
+
+/// A start that fails halfway leaves no stage running.
+impl Drop for Tasks {
+    fn drop(&mut self) {
+        self.stop.cancel();
+    }
 }
 
 impl Tasks {
@@ -152,7 +164,7 @@ impl Pipeline {
                 }
                 StageName::Intake => {
                     bus.resume_versions().await?;
-                    bus.create_upload_bucket(&"default".parse()?).await?;
+                    bus.create_upload_bucket(&FarmId::default()).await?;
                     pipeline.spawn(smartfarm_intake::Intake::new(bus));
                 }
                 StageName::Partition => pipeline.spawn(smartfarm_partition::Partition {
@@ -160,33 +172,32 @@ impl Pipeline {
                     parser: parser()?,
                     window: window(embedder()?),
                 }),
-                StageName::Embed => pipeline.spawn(smartfarm_embed::Embed {
-                    bus,
-                    embedder: embedder()?,
-                    picture_embedder: parts.picture_embedder.clone(),
-                }),
+                StageName::Embed => {
+                    let (embedder, picture_embedder) =
+                        (embedder()?, parts.picture_embedder.clone());
+                    bus.rewind_if_changed(*stage, &embedder.id().fingerprint).await?;
+                    pipeline.spawn(smartfarm_embed::Embed { bus, embedder, picture_embedder });
+                }
                 StageName::Extract => {
                     bus.rewind_if_changed(*stage, &Extract::recipe()).await?;
                     pipeline.spawn(Extract { bus });
                 }
                 StageName::Index => {
                     bus.rewind_if_changed(*stage, &view_recipe()).await?;
-                    let embedder = bus.embedder().await?.context("no embedder is known")?;
-                    let index = smartfarm_index::Index {
-                        bus,
-                        vectors: vectors()?,
-                        graph: graph()?,
-                        embedder,
-                    };
-                    pipeline
-                        .stages
-                        .tracker
-                        .spawn(index.clone().sweep_until(pipeline.stages.stop.clone()));
+                    let index = smartfarm_index::Index::new(bus, vectors()?, graph()?);
+                    let Tasks { tracker, stop } = &pipeline.stages;
+                    tracker.spawn(index.clone().sweep_until(stop.clone()));
+                    tracker.spawn(index.clone().patrol_until(stop.clone()));
                     pipeline.spawn(index);
                 }
                 StageName::Retrieve => {
                     let models = smartfarm_retrieve::Models {
-                        embedder: embedder()?,
+                        embedders: parts
+                            .earlier_embedder
+                            .take()
+                            .into_iter()
+                            .chain([embedder()?])
+                            .collect(),
                         picture_embedder: parts.picture_embedder.clone(),
                         reranker: parts.reranker.take(),
                         llm: parts.llm.clone(),
@@ -220,6 +231,15 @@ impl Pipeline {
                 }
             }
         }
+        let Tasks { tracker, stop } = &pipeline.stages;
+        for farm in parts.feeds {
+            let publishing = smartfarm_transfer::publish(bus.clone(), farm);
+            tracker.spawn(stop.clone().run_until_cancelled_owned(publishing));
+        }
+        if let Some(farm) = parts.followed {
+            let following = smartfarm_transfer::follow(bus, farm);
+            tracker.spawn(stop.clone().run_until_cancelled_owned(following));
+        }
         Ok(pipeline)
     }
 
@@ -252,8 +272,8 @@ impl Parts {
                 if let Some(graph) = graph {
                     graph.ping().await.map_err(|error| error.to_string())?;
                 }
-                if let (Some(vectors), Ok(farm)) = (vectors, "default".parse()) {
-                    vectors.count(&farm).await.map_err(|error| error.to_string())?;
+                if let Some(vectors) = vectors {
+                    vectors.count(&FarmId::default()).await.map_err(|error| error.to_string())?;
                 }
                 Ok(())
             };

@@ -50,6 +50,7 @@ pub async fn with_system<T>(
         services: Default::default(),
         buckets: Default::default(),
         mqtt: Default::default(),
+        link: Default::default(),
         cache,
     };
     let run = async {

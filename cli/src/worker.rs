@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use smartfarm_jetstream::{Bus, BusError};
+use smartfarm_jetstream::{Bus, BusError, Embedders};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::log::EmbedderId;
 use smartfarm_stores::{Graph, QdrantServer};
@@ -13,18 +13,37 @@ use crate::args::{Rerank, Role, WorkerArgs};
 use crate::door::Door;
 use crate::pipeline::{Buckets, Parts, Pipeline, mqtt_settings};
 use crate::settings::given;
-use crate::setup::{Cache, Models, extractors, model_names, picture_embedder, reranker, vision};
+use crate::setup::{
+    Cache, Models, embedders, extractors, model_names, picture_embedder, reranker, vision,
+};
 use crate::terminal::stop_signal;
 use crate::tls::Tls;
 
 pub async fn run(args: WorkerArgs) -> anyhow::Result<()> {
     let stop = stop_signal()?;
-    let Some(pipeline) = stop.run_until_cancelled(start(&args)).await.transpose()? else {
+    let Some(pipeline) =
+        stop.run_until_cancelled(patiently(async || start(&args).await)).await.transpose()?
+    else {
         return Ok(());
     };
     stop.cancelled().await;
     pipeline.drain().await;
     Ok(())
+}
+
+/// A cluster may be choosing a leader just now.
+pub async fn patiently<T>(start: impl AsyncFn() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    loop {
+        match start().await {
+            Err(error) if is_passing(&error) => tracing::warn!(%error, "starting again"),
+            result => return result,
+        }
+        tokio::time::sleep(Duration::from_secs(2)).await;
+    }
+}
+
+fn is_passing(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(BusError::Unavailable(_)))
 }
 
 async fn start(args: &WorkerArgs) -> anyhow::Result<Pipeline> {
@@ -35,7 +54,11 @@ async fn start(args: &WorkerArgs) -> anyhow::Result<Pipeline> {
         .collect();
     let services = &args.services;
     let nats_url = given(&services.nats_url).context("a worker needs NATS_URL")?;
-    let mut parts = Parts { buckets: Buckets::new(&args.buckets)?, ..Default::default() };
+    let mut parts = Parts {
+        buckets: Buckets::new(&args.buckets)?,
+        feeds: args.feeds.clone(),
+        ..Default::default()
+    };
     ensure!(
         !runs(StageName::Bucket) || !parts.buckets.is_empty(),
         "the bucket door needs --bucket"
@@ -69,11 +92,17 @@ async fn start(args: &WorkerArgs) -> anyhow::Result<Pipeline> {
             .any(runs);
     if needs_embedder || runs(StageName::Generate) {
         let cache = Cache::new(&args.cache)?;
-        let mut models =
-            Models::new(&args.models, Models::profile_of(bus.embedder().await?.as_ref()));
+        let mut models = Models::new(
+            &args.models,
+            Models::profile_of(bus.embedders().await.ok().as_ref().map(Embedders::wanted)),
+        );
         if needs_embedder {
             let embedder = models.embedder(&cache).await?;
-            bus.claim_embedder(embedder.id()).await?;
+            embedders::claim(&bus, &embedder, &args.models, models.settled_profile()).await?;
+            if runs(StageName::Retrieve) {
+                parts.earlier_embedder =
+                    embedders::answering(&bus, &embedder, &args.models, &cache).await?;
+            }
             parts.embedder = Some(embedder);
         }
         if runs(StageName::Embed) || runs(StageName::Retrieve) {

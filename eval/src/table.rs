@@ -10,12 +10,12 @@ pub struct Table {
 }
 
 impl Table {
-    pub(crate) fn new(columns: &[&'static str]) -> Self {
+    pub fn new(columns: &[&'static str]) -> Self {
         Self { columns: columns.to_vec(), rows: vec![] }
     }
 
     /// `row` is a JSON list.
-    pub(crate) fn push(&mut self, row: Value) {
+    pub fn push(&mut self, row: Value) {
         self.rows.push(row.as_array().cloned().unwrap_or_default());
     }
 

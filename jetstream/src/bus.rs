@@ -1,19 +1,16 @@
 //! The connection to NATS, and the few primitives that the rest of this crate is built from.
 
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use async_nats::jetstream::context::PublishErrorKind;
 use async_nats::jetstream::message::StreamMessage;
-use async_nats::jetstream::stream::{
-    ConsumerErrorKind, RawMessageError, RawMessageErrorKind, Stream,
-};
+use async_nats::jetstream::stream::{RawMessageError, RawMessageErrorKind, Stream};
 use async_nats::jetstream::{Context, kv};
 use async_nats::rustls::ClientConfig;
 use async_nats::{Client, ConnectOptions, Event, HeaderMap, ServerAddr};
 use percent_encoding::percent_decode_str;
-use smartfarm_schemas::StageName;
-use smartfarm_schemas::api::StageStatus;
 use smartfarm_schemas::wire::RawMessage;
 use tokio::sync::{Mutex, Notify};
 
@@ -46,6 +43,7 @@ pub struct Bus {
     pub(crate) tokens: Arc<kv::Store>,
     pub(crate) token_mirror: Arc<TokenMirror>,
     pub(crate) reconnected: Arc<Notify>,
+    pub(crate) disk: Arc<OnceLock<PathBuf>>,
     catalog: Catalog,
 }
 
@@ -74,7 +72,7 @@ impl Bus {
                 }
                 std::future::ready(())
             })
-            .connect(url)
+            .connect(url.split(',').map(str::trim).collect::<Vec<_>>())
             .await
             .doing("be reached")?;
         if !client.is_server_compatible(2, 10, 0) {
@@ -110,6 +108,7 @@ impl Bus {
             feedback: stream(topology::FEEDBACK).await?,
             tokens: bucket(topology::TOKENS).await?,
             token_mirror: Arc::default(),
+            disk: Arc::default(),
             catalog: Catalog::new(bucket(topology::CATALOG).await?),
             client,
             jetstream,
@@ -130,37 +129,6 @@ impl Bus {
         while !self.is_connected() || topology::apply(&self.jetstream).await.is_err() {
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
-    }
-
-    /// How many messages wait for a stage or are in its hands, over all lanes and processes.
-    pub async fn backlog(&self, stage: StageName) -> Result<u64, BusError> {
-        Ok(self.stage_status(stage).await?.backlog)
-    }
-
-    pub async fn stage_status(&self, stage: StageName) -> Result<StageStatus, BusError> {
-        let mut status = StageStatus { stage, backlog: 0, handled: 0 };
-        for durable in topology::durables(stage) {
-            let stream =
-                self.jetstream.get_stream_no_info(durable.stream).await.doing("open a stream")?;
-            let info = stream.consumer_info(&durable.name).await.doing("describe a consumer")?;
-            status.backlog += info.num_pending + info.num_ack_pending as u64;
-            status.handled += info.delivered.consumer_sequence;
-        }
-        Ok(status)
-    }
-
-    /// Makes a stage read its stream again from the start.
-    pub async fn rewind(&self, stage: StageName) -> Result<(), BusError> {
-        for durable in topology::durables(stage) {
-            // Another process may be rewinding it too, and have deleted it already.
-            match self.jetstream.delete_consumer_from_stream(&durable.name, durable.stream).await {
-                Err(error) if matches!(error.kind(), ConsumerErrorKind::JetStream(error) if error.code() == 404) =>
-                    {}
-                result => result.map(drop).doing("rewind a consumer")?,
-            }
-            durable.apply(&self.jetstream).await?;
-        }
-        Ok(())
     }
 
     /// Publishes to a stream, and returns the sequence once the message is stored.
@@ -228,6 +196,10 @@ fn header_map(message: &RawMessage) -> HeaderMap {
         headers.insert(name.as_str(), value.as_str());
     }
     headers
+}
+
+pub(crate) fn stored_message(message: &StreamMessage) -> RawMessage {
+    raw_message(&message.subject, Some(&message.headers), &message.payload)
 }
 
 pub(crate) fn raw_message(

@@ -9,7 +9,7 @@ use smartfarm_schemas::inbox::{NAME_HEADER, OBJECT_HEADER};
 use smartfarm_schemas::log::Position;
 use smartfarm_schemas::wire::RawMessage;
 
-use crate::bus::{Bus, next_message, raw_message};
+use crate::bus::{Bus, next_message, stored_message};
 use crate::error::{BusError, Doing};
 
 const SUBJECT_HEADER: &str = "Smartfarm-Subject";
@@ -73,7 +73,7 @@ impl Bus {
                 return Ok(DeadLetterPage { dead_letters, next: Some(after) });
             }
             after = message.sequence;
-            let raw = raw_message(&message.subject, Some(&message.headers), &message.payload);
+            let raw = stored_message(&message);
             dead_letters.push(DeadLetter {
                 sequence: message.sequence,
                 stage: raw.subject.split('.').nth(3).unwrap_or_default().to_owned(),
@@ -92,7 +92,7 @@ impl Bus {
     ) -> Result<Option<(RawMessage, bool)>, BusError> {
         let letter = next_message(&self.dead, &farm_filter(farm), sequence.max(1)).await?;
         Ok(letter.filter(|letter| letter.sequence == sequence).map(|letter| {
-            let mut failed = raw_message(&letter.subject, Some(&letter.headers), &letter.payload);
+            let mut failed = stored_message(&letter);
             failed.subject = failed.headers.remove(SUBJECT_HEADER).unwrap_or_default();
             failed.headers.retain(|name, _| name != CAUSE_HEADER && !name.starts_with("Nats-"));
             let is_whole = failed.header(OMITTED_HEADER).is_none();
@@ -137,10 +137,7 @@ impl Bus {
     ) -> Result<(), BusError> {
         let (filter, mut next) = (letter_filter(farm, document, UNKNOWN), 1);
         while let Some(letter) = next_message(&self.dead, &filter, next).await? {
-            if let Some(object) =
-                raw_message(&letter.subject, Some(&letter.headers), &letter.payload)
-                    .header(OBJECT_HEADER)
-            {
+            if let Some(object) = stored_message(&letter).header(OBJECT_HEADER) {
                 self.delete_upload(farm, object).await?;
             }
             next = letter.sequence + 1;

@@ -9,10 +9,12 @@ use sha2::{Digest, Sha256};
 use smartfarm_schemas::access::OWN_CLIENT;
 use smartfarm_schemas::api::Accepted;
 use smartfarm_schemas::bucket::Notification;
+use smartfarm_schemas::catalog::DocumentRecord;
 use smartfarm_schemas::ids::{DocumentName, FarmId};
 use smartfarm_schemas::inbox::{Action, Content, InboxMessage};
 use smartfarm_schemas::log::{Lane, Submitted};
 use smartfarm_schemas::question::{Asker, Reply, Request};
+use smartfarm_schemas::replay::FarmReplay;
 use smartfarm_schemas::wire::{Decode, Encode};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncSeek, AsyncSeekExt};
 use uuid::Uuid;
@@ -42,18 +44,8 @@ impl Bus {
         R: AsyncRead + AsyncSeek + Unpin,
     {
         let Upload { farm, name, lane, mut bytes } = upload;
-        let unreadable = |error| BusError::Invalid(format!("the upload cannot be read: {error}"));
         let (sha256, size) = measure(&mut bytes).await.map_err(unreadable)?;
-        self.require_connection()?;
-        let content = if size <= INLINE_BYTES {
-            let mut inline = Vec::new();
-            bytes.read_to_end(&mut inline).await.map_err(unreadable)?;
-            Content::Inline(inline.into())
-        } else {
-            let object = Uuid::new_v4().to_string();
-            self.put_upload(&farm, &object, bytes).await?;
-            Content::Uploaded(object)
-        };
+        let content = self.hold(&farm, size, bytes).await?;
         let message = InboxMessage {
             farm: farm.clone(),
             name: name.clone(),
@@ -71,6 +63,48 @@ impl Bus {
         let same_bytes = record.latest.filter(|latest| latest.original.sha256 == original.sha256);
         let version = same_bytes.map_or(sequence, |latest| latest.version);
         Ok((Accepted { name, version }, original.sha256))
+    }
+
+    /// Hands in a document with all that another system made of it.
+    pub async fn submit_copy(
+        &self,
+        Upload { farm, name, lane, mut bytes }: Upload<impl AsyncRead + AsyncSeek + Unpin>,
+        original: &Submitted,
+        stamp: &str,
+        trace: &Context,
+    ) -> Result<(), BusError> {
+        let (_, size) = measure(&mut bytes).await.map_err(unreadable)?;
+        let bundle = self.hold(&farm, size, bytes).await?;
+        let action = Action::Copy { bundle, stamp: stamp.into() };
+        let message = InboxMessage { farm, name, lane, action };
+        let version = self.store(traced(message.encode(), trace)).await?;
+        let copy = |record: &mut DocumentRecord| record.submit_copy(version, original, stamp);
+        self.catalog().update(&message.farm, &message.name.id(), copy).await.map(drop)
+    }
+
+    async fn hold(
+        &self,
+        farm: &FarmId,
+        size: u64,
+        mut bytes: impl AsyncRead + Unpin,
+    ) -> Result<Content, BusError> {
+        self.require_connection()?;
+        // For a moment it is stored twice: as an upload, and as an original.
+        self.require_room(2 * size)?;
+        if size > INLINE_BYTES {
+            let object = Uuid::new_v4().to_string();
+            self.put_upload(farm, &object, bytes).await?;
+            return Ok(Content::Uploaded(object));
+        }
+        let mut inline = Vec::new();
+        bytes.read_to_end(&mut inline).await.map_err(unreadable)?;
+        Ok(Content::Inline(inline.into()))
+    }
+
+    /// Returns once the order is stored.
+    pub async fn replay(&self, order: &FarmReplay, trace: &Context) -> Result<(), BusError> {
+        self.require_room(0)?;
+        self.store(traced(order.encode(), trace)).await.map(drop)
     }
 
     /// Returns once no search can see the document. Its content is erased shortly after.
@@ -122,6 +156,10 @@ impl Bus {
             )
         }))
     }
+}
+
+fn unreadable(error: io::Error) -> BusError {
+    BusError::Invalid(format!("the upload cannot be read: {error}"))
 }
 
 async fn measure(bytes: &mut (impl AsyncRead + AsyncSeek + Unpin)) -> io::Result<(String, u64)> {

@@ -9,7 +9,7 @@ use smartfarm_schemas::edits::{self, Edit, FarmEdit};
 use smartfarm_schemas::ids::FarmId;
 use smartfarm_schemas::wire::{Decode, Encode};
 
-use crate::bus::{Bus, next_message, raw_message};
+use crate::bus::{Bus, next_message, stored_message};
 use crate::error::BusError;
 use crate::telemetry::traced;
 
@@ -28,7 +28,7 @@ impl Bus {
         while let Some(message) =
             next_message(&self.edits, &edits::subject(farm), after + 1).await?
         {
-            let raw = raw_message(&message.subject, Some(&message.headers), &message.payload);
+            let raw = stored_message(&message);
             found.extend(FarmEdit::decode(&raw).map(|decoded| decoded.edit));
             after = message.sequence;
         }

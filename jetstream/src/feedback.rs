@@ -3,7 +3,7 @@
 use smartfarm_schemas::feedback::Feedback;
 use smartfarm_schemas::ids::FarmId;
 
-use crate::bus::{Bus, next_message, raw_message};
+use crate::bus::{Bus, next_message, stored_message};
 use crate::error::BusError;
 
 impl Bus {
@@ -15,7 +15,7 @@ impl Bus {
     pub async fn feedback(&self, farm: &FarmId) -> Result<Vec<Feedback>, BusError> {
         let (filter, mut all, mut after) = (Feedback::filter(farm), Vec::new(), 0);
         while let Some(message) = next_message(&self.feedback, &filter, after + 1).await? {
-            let raw = raw_message(&message.subject, Some(&message.headers), &message.payload);
+            let raw = stored_message(&message);
             all.extend(Feedback::of(&raw).ok());
             after = message.sequence;
         }

@@ -1,11 +1,17 @@
 //! Reading from the log out of turn, and erasing from it.
 
-use smartfarm_schemas::ids::{FarmId, Revision};
-use smartfarm_schemas::log::{Event, Logged, event_filter, revision_filter};
-use smartfarm_schemas::wire::Decode;
+use std::collections::BTreeMap;
 
-use crate::bus::{Bus, last_message, next_message, raw_message};
+use opentelemetry::Context;
+use smartfarm_schemas::catalog::DocumentRecord;
+use smartfarm_schemas::ids::{DocumentId, FarmId, Revision};
+use smartfarm_schemas::log::{Event, Logged, Passages, event_filter, kind_filter, revision_filter};
+use smartfarm_schemas::wire::{Decode, RawMessage};
+
+use crate::bus::{Bus, last_message, next_message, stored_message};
+use crate::catalog::FarmRecords;
 use crate::error::{BusError, Doing};
+use crate::telemetry::traced;
 use crate::topology::INBOX;
 
 impl Bus {
@@ -19,7 +25,7 @@ impl Bus {
         let Some(message) = last_message(&self.log, &filter).await? else {
             return Ok(None);
         };
-        let raw = raw_message(&message.subject, Some(&message.headers), &message.payload);
+        let raw = stored_message(&message);
         Logged::decode(&raw)
             .map(|logged| Some(logged.event))
             .map_err(|error| BusError::Invalid(error.0))
@@ -35,15 +41,68 @@ impl Bus {
         while let Some(message) = next_message(&self.log, &filter, after + 1).await? {
             after = message.sequence;
             // One that cannot be read is a dead letter already.
-            if let Ok(logged) = Logged::decode(&raw_message(
-                &message.subject,
-                Some(&message.headers),
-                &message.payload,
-            )) {
+            if let Ok(logged) = Logged::decode(&stored_message(&message)) {
                 return Ok(Some((after, logged)));
             }
         }
         Ok(None)
+    }
+
+    /// A revision's first event after a sequence, with its own sequence.
+    pub async fn next_event(
+        &self,
+        revision: &Revision,
+        after: u64,
+    ) -> Result<Option<(u64, RawMessage)>, BusError> {
+        let message = next_message(&self.log, &revision_filter(revision), after + 1).await?;
+        Ok(message.map(|message| (message.sequence, stored_message(&message))))
+    }
+
+    /// The sequence of a revision's newest event.
+    pub async fn last_event(&self, revision: &Revision) -> Result<Option<u64>, BusError> {
+        let message = last_message(&self.log, &revision_filter(revision)).await?;
+        Ok(message.map(|message| message.sequence))
+    }
+
+    /// The number of passages of each of a farm's versions that is wholly searchable.
+    pub async fn whole_heads(&self, farm: &FarmId) -> Result<BTreeMap<Revision, u32>, BusError> {
+        let heads = |records: &FarmRecords| {
+            let head = |(document, record): (&DocumentId, &DocumentRecord)| {
+                let version = record.whole_head()?;
+                let latest = record.latest.as_ref().filter(|latest| latest.version == version);
+                let revision = Revision { farm: farm.clone(), document: document.clone(), version };
+                Some((revision, latest.and_then(|latest| latest.manifest.clone())))
+            };
+            records.documents.iter().filter_map(head).collect::<Vec<_>>()
+        };
+        let mut counts = BTreeMap::new();
+        for (revision, mut manifest) in self.catalog().view(farm, heads).await? {
+            if manifest.is_none() {
+                manifest = self.logged(&revision, 0).await?;
+            }
+            counts.extend(manifest.map(|manifest| (revision, manifest.passages)));
+        }
+        Ok(counts)
+    }
+
+    /// Logs a revision's passages again, for the stages that read them.
+    pub async fn repeat_passages(
+        &self,
+        revision: &Revision,
+        trace: &Context,
+    ) -> Result<(), BusError> {
+        for batch in 0.. {
+            match last_message(&self.log, &event_filter::<Passages>(revision, batch)).await? {
+                Some(message) => self.store(traced(stored_message(&message), trace)).await?,
+                None => break,
+            };
+        }
+        Ok(())
+    }
+
+    /// So that the stage which made them makes them again.
+    pub async fn purge_events<E: Event>(&self, revision: &Revision) -> Result<(), BusError> {
+        self.log.purge().filter(kind_filter::<E>(revision)).await.map(drop).doing("purge the log")
     }
 
     /// Removes all that the bus holds of a revision. The log goes last: it holds the reminder to do this.
@@ -63,7 +122,7 @@ impl Bus {
                 farms
                     .values()
                     .flat_map(|farm| farm.documents.values())
-                    .map(|record| record.seen)
+                    .map(|record| record.highest())
                     .max()
             })
             .await?

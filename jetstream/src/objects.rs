@@ -4,9 +4,8 @@ use std::collections::HashSet;
 use std::io;
 use std::time::{Duration, SystemTime};
 
-use async_nats::jetstream::context::GetStreamErrorKind;
 use async_nats::jetstream::object_store::{
-    Config, DeleteErrorKind, GetErrorKind, InfoErrorKind, ObjectInfo, ObjectStore, PutErrorKind,
+    DeleteErrorKind, GetErrorKind, InfoErrorKind, ObjectInfo, ObjectStore, PutErrorKind,
 };
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE;
@@ -18,7 +17,7 @@ use tokio_util::io::{ReaderStream, StreamReader};
 
 use crate::bus::{Bus, last_message};
 use crate::error::{BusError, Doing};
-use crate::topology::ORIGINALS;
+use crate::topology::{self, ORIGINALS, apply_object_store};
 
 /// An upload that no message has claimed by then was abandoned.
 const UPLOAD_LIFETIME: Duration = Duration::from_secs(7 * 24 * 3600);
@@ -50,15 +49,7 @@ impl Bus {
     }
 
     pub async fn create_upload_bucket(&self, farm: &FarmId) -> Result<(), BusError> {
-        if self.uploads(farm).await?.is_none() {
-            let config = Config {
-                bucket: upload_bucket(farm),
-                max_age: UPLOAD_LIFETIME,
-                ..Default::default()
-            };
-            self.jetstream.create_object_store(config).await.doing("create the upload bucket")?;
-        }
-        Ok(())
+        apply_object_store(&self.jetstream, upload_bucket(farm), UPLOAD_LIFETIME).await
     }
 
     pub(crate) async fn put_upload(
@@ -155,17 +146,10 @@ impl Bus {
 
     async fn uploads(&self, farm: &FarmId) -> Result<Option<ObjectStore>, BusError> {
         let bucket = upload_bucket(farm);
-        match self.jetstream.get_stream(format!("OBJ_{bucket}")).await {
-            Err(error) if matches!(error.kind(), GetStreamErrorKind::JetStream(error) if error.code() == 404) => {
-                Ok(None)
-            }
-            _ => self
-                .jetstream
-                .get_object_store(bucket)
-                .await
-                .map(Some)
-                .doing("open the upload bucket"),
+        if topology::stream(&self.jetstream, &format!("OBJ_{bucket}")).await?.is_none() {
+            return Ok(None);
         }
+        self.jetstream.get_object_store(bucket).await.map(Some).doing("open the upload bucket")
     }
 }
 
@@ -175,7 +159,10 @@ fn original_name(revision: &Revision) -> String {
     format!("{}/{}", revision.farm, revision.key())
 }
 
-async fn describe(store: &ObjectStore, name: &str) -> Result<Option<ObjectInfo>, BusError> {
+pub(crate) async fn describe(
+    store: &ObjectStore,
+    name: &str,
+) -> Result<Option<ObjectInfo>, BusError> {
     match store.info(name).await {
         Err(error)
             if matches!(error.kind(), InfoErrorKind::NotFound | InfoErrorKind::InvalidName) =>
@@ -189,7 +176,7 @@ async fn describe(store: &ObjectStore, name: &str) -> Result<Option<ObjectInfo>,
 }
 
 /// The client would wait for ever for the rest of an object that is deleted while it is read.
-async fn open(
+pub(crate) async fn open(
     store: &ObjectStore,
     name: &str,
 ) -> Result<Option<impl AsyncRead + Unpin + Send + use<>>, BusError> {
@@ -207,7 +194,7 @@ async fn open(
     Ok(Some(StreamReader::new(Box::pin(chunks))))
 }
 
-async fn put(
+pub(crate) async fn put(
     store: &ObjectStore,
     name: &str,
     bytes: &mut (impl AsyncRead + Unpin),
@@ -220,7 +207,7 @@ async fn put(
     }
 }
 
-async fn delete(store: &ObjectStore, name: &str) -> Result<(), BusError> {
+pub(crate) async fn delete(store: &ObjectStore, name: &str) -> Result<(), BusError> {
     match store.delete(name).await {
         Err(error)
             if matches!(error.kind(), DeleteErrorKind::NotFound | DeleteErrorKind::InvalidName) =>

@@ -13,7 +13,7 @@ use smartfarm_schemas::time::Time;
 use smartfarm_schemas::wire::{Decode, Encode, Malformed, RawMessage, to_json};
 use smartfarm_schemas::zones::Zone;
 
-use crate::bus::{Bus, entry, next_message, raw_message, stored_json};
+use crate::bus::{Bus, entry, next_message, stored_json, stored_message};
 use crate::error::{BusError, Doing};
 use crate::telemetry::traced;
 use crate::zones::key;
@@ -130,6 +130,7 @@ impl Bus {
         message: &Readings,
         trace: &Context,
     ) -> Result<u64, BusError> {
+        self.require_room(0)?;
         self.store(traced(message.encode(), trace)).await
     }
 
@@ -143,7 +144,7 @@ impl Bus {
             next_message(&self.readings, &format!("{}.*", place.subject("in.readings")), after + 1)
                 .await?;
         Ok(message.map(|message| {
-            let raw = raw_message(&message.subject, Some(&message.headers), &message.payload);
+            let raw = stored_message(&message);
             (
                 message.sequence,
                 std::time::SystemTime::from(message.time).into(),
@@ -170,7 +171,7 @@ impl Bus {
             else {
                 break;
             };
-            let raw = raw_message(&next.subject, Some(&next.headers), &next.payload);
+            let raw = stored_message(&next);
             let earlier = Readings::decode(&raw).map_err(|error| BusError::Invalid(error.0))?;
             has_changed |= known.note(next.sequence, &earlier);
         }

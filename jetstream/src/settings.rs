@@ -1,17 +1,18 @@
-//! What all processes on this bus must agree on: the embedder, what each stage was run with, and each farm's weights.
+//! What all processes on this bus must agree on: what each stage was run with, and each farm's weights.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
-use async_nats::jetstream::kv::CreateErrorKind;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::ids::FarmId;
-use smartfarm_schemas::log::EmbedderId;
+use smartfarm_schemas::time::Time;
 use smartfarm_schemas::wire::to_json;
 
 use crate::bus::{Bus, change_entry, entry, stored_json};
 use crate::error::{BusError, Doing};
 
-const EMBEDDER_KEY: &str = "embedder";
 const MODELS_KEY: &str = "models";
 
 impl Bus {
@@ -22,8 +23,7 @@ impl Bus {
         recipe: &str,
     ) -> Result<bool, BusError> {
         let key = format!("recipe.{stage}");
-        let stored = self.settings.get(&key).await.doing("read a stage's recipe")?;
-        if stored.is_some_and(|stored| stored == recipe) {
+        if entry(&self.settings, &key).await?.0 == recipe {
             return Ok(false);
         }
         self.rewind(stage).await?;
@@ -33,12 +33,7 @@ impl Bus {
 
     /// The fusion weights that a farm has in place of the usual ones, by signal.
     pub async fn weights(&self, farm: &FarmId) -> Result<BTreeMap<String, f32>, BusError> {
-        let stored =
-            self.settings.get(format!("weights.{farm}")).await.doing("read the weights")?;
-        let weights = stored.map(|json| serde_json::from_slice(&json)).transpose();
-        weights
-            .map(Option::unwrap_or_default)
-            .map_err(|error| BusError::Invalid(format!("the stored weights are damaged: {error}")))
+        self.setting(&format!("weights.{farm}")).await
     }
 
     pub async fn set_weights(
@@ -55,41 +50,48 @@ impl Bus {
 
     /// Tells which model has each of these roles now, if any has.
     pub async fn set_models(&self, roles: &[(&str, Option<String>)]) -> Result<(), BusError> {
-        let changed = |stored: &[u8]| {
-            let mut models: BTreeMap<String, String> = stored_json(stored)?;
+        self.change_setting(MODELS_KEY, |models: &mut BTreeMap<String, String>| {
             for (role, name) in roles {
                 models.remove(*role);
                 models.extend(name.clone().map(|name| (role.to_string(), name)));
             }
-            Ok((to_json(&models), ()))
-        };
-        change_entry(&self.settings, MODELS_KEY, changed).await.map(drop)
+        })
+        .await
     }
 
     pub async fn models(&self) -> Result<BTreeMap<String, String>, BusError> {
-        stored_json(&entry(&self.settings, MODELS_KEY).await?.0)
+        self.setting(MODELS_KEY).await
     }
 
-    pub async fn embedder(&self) -> Result<Option<EmbedderId>, BusError> {
-        let stored = self.settings.get(EMBEDDER_KEY).await.doing("read the embedder's id")?;
-        stored.map(|json| serde_json::from_slice(&json)).transpose().map_err(|error| {
-            BusError::Invalid(format!("the stored embedder id is damaged: {error}"))
+    /// The default, if it was never set.
+    pub async fn setting<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T, BusError> {
+        stored_json(&entry(&self.settings, key).await?.0)
+    }
+
+    /// Applies `change` to the current value, again if another writer came between.
+    pub async fn change_setting<T: Serialize + DeserializeOwned + Default, R>(
+        &self,
+        key: &str,
+        change: impl Fn(&mut T) -> R,
+    ) -> Result<R, BusError> {
+        let changed = |stored: &[u8]| {
+            let mut value = stored_json(stored)?;
+            let result = change(&mut value);
+            Ok((to_json(&value), result))
+        };
+        Ok(change_entry(&self.settings, key, changed).await?.0)
+    }
+
+    /// Whether `holder` has, or now gets, a job that only one process is to do at a time.
+    pub async fn lease(&self, job: &str, holder: &str, term: Duration) -> Result<bool, BusError> {
+        let (now, term) = (Time::now().0, term.as_millis() as i64);
+        self.change_setting(&format!("lease.{job}"), |(held_by, renewed): &mut (String, i64)| {
+            let age = (now - *renewed).abs();
+            if age > term || (held_by == holder && age > term / 2) {
+                (*held_by, *renewed) = (holder.to_owned(), now);
+            }
+            held_by == holder
         })
-    }
-
-    /// The first embedder to be claimed stays. Any other is refused: its vectors would match nothing.
-    pub async fn claim_embedder(&self, embedder: &EmbedderId) -> Result<(), BusError> {
-        match self.settings.create(EMBEDDER_KEY, to_json(embedder)).await {
-            Err(error) if error.kind() == CreateErrorKind::AlreadyExists => {}
-            result => return result.map(drop).doing("store the embedder's id"),
-        }
-        match self.embedder().await? {
-            Some(stored) if stored != *embedder => Err(BusError::Invalid(format!(
-                "the stored vectors come from {} ({}), but the embedder is now {} ({}): go back to the first, or \
-                 run `smartfarm up --data-dir NEW_FOLDER` and `smartfarm ingest` to embed the documents again",
-                stored.model, stored.fingerprint, embedder.model, embedder.fingerprint
-            ))),
-            _ => Ok(()),
-        }
+        .await
     }
 }

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use async_nats::jetstream::consumer::{AckPolicy, pull};
+use async_nats::jetstream::context::{CreateStreamErrorKind, GetStreamErrorKind};
 use async_nats::jetstream::stream::{self, DiscardPolicy, RetentionPolicy, StorageType};
-use async_nats::jetstream::{Context, kv, object_store};
+use async_nats::jetstream::{Context, ErrorCode, kv, object_store};
 use serde::Deserialize;
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::log::Lane;
@@ -32,6 +33,8 @@ pub const ORIGINALS: &str = "smartfarm-originals";
 
 /// How long the messages of a crashed worker wait before another gets them.
 pub const ACK_WAIT: Duration = Duration::from_secs(8);
+
+const CLUSTER_REPLICAS: usize = 3;
 
 static TOPOLOGY: LazyLock<Topology> = LazyLock::new(|| {
     toml::from_str(include_str!("../topology.toml")).expect("topology.toml is checked by a test")
@@ -93,7 +96,7 @@ enum BucketKind {
 pub struct Durable {
     pub name: String,
     pub stream: &'static str,
-    filter: String,
+    pub filter: String,
     in_order: bool,
 }
 
@@ -112,8 +115,7 @@ impl Durable {
             max_ack_pending: if self.in_order { 1 } else { 10_000 },
             ..Default::default()
         };
-        jetstream
-            .create_consumer_on_stream(config, self.stream)
+        insisting(|| jetstream.create_consumer_on_stream(config.clone(), self.stream))
             .await
             .doing(&format!("create consumer {}", self.name))
     }
@@ -144,27 +146,67 @@ pub fn durables(stage: StageName) -> Vec<Durable> {
     durables
 }
 
-pub async fn apply(jetstream: &Context) -> Result<(), BusError> {
-    for spec in &TOPOLOGY.streams {
-        let config = stream::Config {
-            name: spec.name.clone(),
-            subjects: spec.subjects.clone(),
-            storage: spec.storage,
-            retention: spec.retention,
+impl StreamSpec {
+    fn config(&self, num_replicas: usize) -> stream::Config {
+        stream::Config {
+            name: self.name.clone(),
+            subjects: self.subjects.clone(),
+            storage: self.storage,
+            retention: self.retention,
             // A full stream refuses the publisher; the default would drop work that was accepted.
             discard: DiscardPolicy::New,
-            max_messages_per_subject: if spec.one_per_subject { 1 } else { -1 },
-            max_age: Duration::from_secs(spec.max_age_seconds),
-            max_bytes: spec.max_mebibytes.map_or(-1, |mebibytes| mebibytes << 20),
-            republish: spec.repeat_on.clone().map(|destination| stream::Republish {
-                source: spec.subjects[0].clone(),
+            max_messages_per_subject: if self.one_per_subject { 1 } else { -1 },
+            max_age: Duration::from_secs(self.max_age_seconds),
+            max_bytes: self.max_mebibytes.map_or(-1, |mebibytes| mebibytes << 20),
+            republish: self.repeat_on.clone().map(|destination| stream::Republish {
+                source: self.subjects[0].clone(),
                 destination,
                 headers_only: false,
             }),
+            num_replicas,
             ..Default::default()
-        };
-        jetstream
-            .create_or_update_stream(config)
+        }
+    }
+}
+
+/// None if there is no such stream.
+pub async fn stream(jetstream: &Context, name: &str) -> Result<Option<stream::Stream>, BusError> {
+    match jetstream.get_stream(name).await {
+        Err(error) if matches!(error.kind(), GetStreamErrorKind::JetStream(error) if error.code() == 404) => {
+            Ok(None)
+        }
+        result => result.map(Some).doing("open a stream"),
+    }
+}
+
+/// Everything has as many replicas as the inbox, so that no two processes can disagree.
+pub async fn replicas(jetstream: &Context) -> Result<usize, BusError> {
+    if let Some(inbox) = stream(jetstream, INBOX).await? {
+        return Ok(inbox.cached_info().config.num_replicas);
+    }
+    match jetstream.create_stream(TOPOLOGY.streams[0].config(CLUSTER_REPLICAS)).await {
+        Err(error) if matches!(error.kind(), CreateStreamErrorKind::JetStream(error) if error.error_code() == ErrorCode::STREAM_REPLICAS_NOT_SUPPORTED) => {
+            Ok(1)
+        }
+        result => result.map(|_| CLUSTER_REPLICAS).doing("keep three replicas of the inbox"),
+    }
+}
+
+/// A cluster drops a request about something that has no leader yet, as when another process is
+/// creating it. So the first tries are short.
+async fn insisting<F: Future>(request: impl Fn() -> F) -> F::Output {
+    for seconds in [1, 1, 2, 4] {
+        if let Ok(reply) = tokio::time::timeout(Duration::from_secs(seconds), request()).await {
+            return reply;
+        }
+    }
+    request().await
+}
+
+pub async fn apply(jetstream: &Context) -> Result<(), BusError> {
+    let num_replicas = insisting(|| replicas(jetstream)).await?;
+    for spec in &TOPOLOGY.streams {
+        insisting(|| jetstream.create_or_update_stream(spec.config(num_replicas)))
             .await
             .doing(&format!("create stream {}", spec.name))?;
     }
@@ -181,16 +223,40 @@ pub async fn apply(jetstream: &Context) -> Result<(), BusError> {
                 } else {
                     StorageType::Memory
                 };
-                let config =
-                    kv::Config { bucket, history: 1, max_age, storage, ..Default::default() };
-                jetstream.create_or_update_key_value(config).await.doing(&what)?;
+                let config = kv::Config {
+                    bucket,
+                    history: 1,
+                    max_age,
+                    storage,
+                    num_replicas,
+                    ..Default::default()
+                };
+                insisting(|| jetstream.create_or_update_key_value(config.clone()))
+                    .await
+                    .doing(&what)?;
             }
-            BucketKind::Objects if jetstream.get_object_store(&bucket).await.is_ok() => {}
             BucketKind::Objects => {
-                let config = object_store::Config { bucket, max_age, ..Default::default() };
-                jetstream.create_object_store(config).await.doing(&what)?;
+                insisting(|| apply_object_store(jetstream, bucket.clone(), max_age)).await?
             }
         }
+    }
+    Ok(())
+}
+
+pub async fn apply_object_store(
+    jetstream: &Context,
+    bucket: String,
+    max_age: Duration,
+) -> Result<(), BusError> {
+    let (num_replicas, what) = (replicas(jetstream).await?, format!("create bucket {bucket}"));
+    let Some(existing) = stream(jetstream, &format!("OBJ_{bucket}")).await? else {
+        let config = object_store::Config { bucket, max_age, num_replicas, ..Default::default() };
+        return jetstream.create_object_store(config).await.map(drop).doing(&what);
+    };
+    let config = &existing.cached_info().config;
+    if config.num_replicas != num_replicas {
+        let config = stream::Config { num_replicas, ..config.clone() };
+        jetstream.update_stream(config).await.doing(&what)?;
     }
     Ok(())
 }
@@ -201,6 +267,7 @@ mod tests {
 
     #[test]
     fn every_name_in_the_code_is_in_the_data() {
+        assert_eq!(TOPOLOGY.streams[0].name, INBOX);
         let has_stream = |name: &str| TOPOLOGY.streams.iter().any(|stream| stream.name == name);
         assert!(
             [INBOX, LOG, EDITS, DEAD, READINGS, REJECTED, ADVISORIES, FEEDBACK]

@@ -120,6 +120,12 @@ impl Bus {
         Ok(())
     }
 
+    /// Has `measure` build a zone's series anew, beside those that are shown.
+    pub async fn measure_again(&self, place: &Place, trace: &Context) -> Result<(), BusError> {
+        self.update_existing_zone(place, |record| record.epoch += 1).await?;
+        self.store(traced(MeasureInput::again(place), trace)).await.map(drop)
+    }
+
     /// With its readings, rules and advisories. Those who heard of an open one get `last_words`.
     pub async fn delete_zone(
         &self,

@@ -475,6 +475,15 @@ pub struct DeadLetter {
     pub cause: String,
 }
 
+/// A dead letter as its stage got it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FailedMessage {
+    pub subject: String,
+    pub headers: BTreeMap<String, String>,
+    /// Null if it was too large to keep.
+    pub body: Option<Binary>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DeadLetterPage {
     pub dead_letters: Vec<DeadLetter>,

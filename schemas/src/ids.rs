@@ -111,6 +111,12 @@ pub struct Place {
     pub zone: ZoneId,
 }
 
+impl Default for FarmId {
+    fn default() -> Self {
+        Self("default".into())
+    }
+}
+
 impl Place {
     pub fn parse(farm: &str, zone: &str) -> Result<Self, Malformed> {
         Ok(Self { farm: farm.parse()?, zone: zone.parse()? })

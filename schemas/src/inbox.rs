@@ -2,13 +2,15 @@
 
 use bytes::Bytes;
 
-use crate::ids::{DocumentName, FarmId};
+use crate::ids::{DocumentName, FarmId, Version};
 use crate::log::Lane;
 use crate::wire::{Decode, Encode, Malformed, RawMessage};
 
 pub const NAME_HEADER: &str = "Smartfarm-Name";
 pub const OBJECT_HEADER: &str = "Smartfarm-Object";
 pub const LANE_HEADER: &str = "Smartfarm-Lane";
+const COPY_HEADER: &str = "Smartfarm-Copy-Of";
+const AGAIN_HEADER: &str = "Smartfarm-Again";
 
 /// The object store in which a farm's publishers put files that are too large for one message.
 pub fn upload_bucket(farm: &FarmId) -> String {
@@ -36,6 +38,13 @@ pub struct InboxMessage {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Submit(Content),
+    /// A document with all that another system made of it.
+    Copy {
+        bundle: Content,
+        stamp: String,
+    },
+    /// Runs the original of this version through every stage again.
+    Again(Version),
     Delete,
 }
 
@@ -46,6 +55,27 @@ pub enum Content {
     Uploaded(String),
 }
 
+impl Content {
+    fn of(raw: &RawMessage) -> Result<Self, Malformed> {
+        match raw.header(OBJECT_HEADER) {
+            None => Ok(Self::Inline(raw.body.clone())),
+            Some(object) if raw.body.is_empty() => Ok(Self::Uploaded(object.to_owned())),
+            Some(_) => {
+                Err(Malformed(format!("a message with {OBJECT_HEADER} must have an empty body")))
+            }
+        }
+    }
+
+    fn put_in(&self, raw: &mut RawMessage) {
+        match self {
+            Self::Inline(bytes) => raw.body = bytes.clone(),
+            Self::Uploaded(object) => {
+                drop(raw.headers.insert(OBJECT_HEADER.into(), object.clone()))
+            }
+        }
+    }
+}
+
 impl Decode for InboxMessage {
     fn decode(raw: &RawMessage) -> Result<Self, Malformed> {
         let ["smartfarm", farm, "in", verb @ ("document" | "delete")] = raw.tokens()[..] else {
@@ -54,17 +84,13 @@ impl Decode for InboxMessage {
         let name = raw
             .header(NAME_HEADER)
             .ok_or_else(|| Malformed(format!("the header {NAME_HEADER} is missing")))?;
-        let action = match (verb, raw.header(OBJECT_HEADER)) {
-            ("delete", _) => Action::Delete,
-            (_, None) => Action::Submit(Content::Inline(raw.body.clone())),
-            (_, Some(object)) if raw.body.is_empty() => {
-                Action::Submit(Content::Uploaded(object.to_owned()))
-            }
-            (_, Some(_)) => {
-                return Err(Malformed(format!(
-                    "a message with {OBJECT_HEADER} must have an empty body"
-                )));
-            }
+        let action = match (verb, raw.header(AGAIN_HEADER), raw.header(COPY_HEADER)) {
+            ("delete", ..) => Action::Delete,
+            (_, Some(version), _) => Action::Again(
+                version.parse().map_err(|_| Malformed(format!("{AGAIN_HEADER} is no version")))?,
+            ),
+            (.., Some(stamp)) => Action::Copy { bundle: Content::of(raw)?, stamp: stamp.into() },
+            _ => Action::Submit(Content::of(raw)?),
         };
         Ok(Self {
             farm: farm.parse()?,
@@ -85,9 +111,13 @@ impl Encode for InboxMessage {
         raw.headers.insert(NAME_HEADER.into(), self.name.percent_encoded());
         raw.headers.insert(LANE_HEADER.into(), self.lane.as_str().into());
         match &self.action {
-            Action::Submit(Content::Inline(bytes)) => raw.body = bytes.clone(),
-            Action::Submit(Content::Uploaded(object)) => {
-                drop(raw.headers.insert(OBJECT_HEADER.into(), object.clone()))
+            Action::Submit(content) => content.put_in(&mut raw),
+            Action::Copy { bundle, stamp } => {
+                bundle.put_in(&mut raw);
+                raw.headers.insert(COPY_HEADER.into(), stamp.clone());
+            }
+            Action::Again(version) => {
+                raw.headers.insert(AGAIN_HEADER.into(), version.to_string());
             }
             Action::Delete => {}
         }

@@ -18,10 +18,12 @@ pub mod log;
 pub mod lookup;
 pub mod question;
 pub mod readings;
+pub mod replay;
 pub mod spec;
 mod stage;
 pub mod steps;
 pub mod time;
+pub mod transfer;
 pub mod wire;
 pub mod zones;
 

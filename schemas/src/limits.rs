@@ -1,6 +1,7 @@
 //! The limits that doors and stages enforce. `docs/api.md` states them for users.
 
 pub const MAX_DOCUMENT_BYTES: u64 = 256 << 20;
+pub const MAX_EXPORT_BYTES: u64 = 16 << 30;
 pub const MAX_NAME_BYTES: usize = 1024;
 pub const MAX_QUESTION_CHARS: usize = 2000;
 pub const MAX_PHOTO_BYTES: usize = 16 << 20;

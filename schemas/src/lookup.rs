@@ -19,6 +19,7 @@ pub enum Lookup {
         limit: usize,
     },
     Neighbourhood(String),
+    Checkup,
 }
 
 /// One of the manuals' conditions for a zone's crop.

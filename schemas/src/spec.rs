@@ -38,6 +38,9 @@ pub fn generated_files() -> BTreeMap<String, Value> {
     spec.schema::<api::FarmStatus>();
     spec.schema::<api::DeadLetterPage>();
     spec.schema::<api::Problem>();
+    spec.schema::<crate::replay::Replay>();
+    spec.schema::<crate::replay::Checkup>();
+    spec.schema::<crate::transfer::Inventory>();
 
     let asyncapi = json!({
         "asyncapi": "3.0.0",

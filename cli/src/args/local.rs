@@ -27,6 +27,9 @@ pub struct BenchArgs {
     /// Measure readings, advisories and spoken answers instead
     #[arg(long, conflicts_with = "paths")]
     pub readings: bool,
+    /// Measure how `embed` gains from more workers instead
+    #[arg(long, conflicts_with = "readings")]
+    pub workers: bool,
     /// How many searches to time
     #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..))]
     pub searches: u32,

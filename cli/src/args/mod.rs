@@ -2,6 +2,7 @@
 
 mod client;
 mod local;
+mod operations;
 mod sensors;
 mod system;
 
@@ -9,6 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 pub use client::*;
 pub use local::*;
+pub use operations::*;
 pub use sensors::*;
 use serde::de::DeserializeOwned;
 pub use system::*;
@@ -65,6 +67,20 @@ pub enum Command {
     Tune(TuneArgs),
     /// Make, list and revoke tokens
     Token(Nested<TokenCommand>),
+    /// Check the servers, models, disk and memory, and compare the stores with the log
+    Doctor(ClientArgs),
+    /// Rebuild the views from the log, or run again from a stage
+    Replay(ReplayArgs),
+    /// List, read, retry and discard the messages that failed for good
+    DeadLetters(DeadLetterArgs),
+    /// Write a farm's knowledge to a file, for a box that is offline
+    Export(ExportArgs),
+    /// Take an export in, calling no model
+    Import(ImportArgs),
+    /// Write all that a system holds to a file, whether it runs or not
+    Backup(BackupArgs),
+    /// Fill an empty data folder or NATS server from a backup
+    Restore(BackupArgs),
     /// Show how a file is read (needs no server)
     Partition(PartitionArgs),
     /// Show a file's entities, relations and conditions (needs no server)

@@ -8,8 +8,9 @@ use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 use smartfarm_models::Pooling;
 use smartfarm_schemas::StageName;
+use smartfarm_schemas::ids::FarmId;
 
-use super::MqttArgs;
+use super::{LinkArgs, MqttArgs};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -67,6 +68,9 @@ pub struct ModelArgs {
     /// For a GGUF file that does not state its pooling
     #[arg(long, env = "SMARTFARM_EMBED_POOLING", value_parser = pooling())]
     pub embed_pooling: Option<Pooling>,
+    /// Embed the stored documents again with this embedder, while the earlier one goes on answering
+    #[arg(long)]
+    pub change_embedder: bool,
     /// What words the answers [default: openai_compatible if it has a base URL, llama_cpp if there is a model]
     #[arg(long, env = "LLM_BACKEND")]
     pub llm_backend: Option<LlmBackend>,
@@ -238,6 +242,8 @@ pub struct UpArgs {
     #[command(flatten)]
     pub mqtt: MqttArgs,
     #[command(flatten)]
+    pub link: LinkArgs,
+    #[command(flatten)]
     pub cache: CacheArgs,
 }
 
@@ -249,6 +255,9 @@ pub struct WorkerArgs {
     /// Serve health and metrics here [default with `http`: 127.0.0.1:8420]
     #[arg(long, value_name = "ADDR", value_parser = address)]
     pub listen: Option<SocketAddr>,
+    /// Keep a feed of these farms for edge boxes to follow
+    #[arg(long = "feed", env = "SMARTFARM_FEEDS", value_name = "FARM", value_delimiter = ',')]
+    pub feeds: Vec<FarmId>,
     #[command(flatten)]
     pub door: DoorArgs,
     #[command(flatten)]
@@ -283,6 +292,6 @@ fn pooling() -> impl TypedValueParser<Value = Pooling> {
     })
 }
 
-fn address(text: &str) -> Result<SocketAddr, &'static str> {
+pub(super) fn address(text: &str) -> Result<SocketAddr, &'static str> {
     text.replace("localhost:", "127.0.0.1:").parse().map_err(|_| "write it as 127.0.0.1:PORT")
 }

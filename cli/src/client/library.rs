@@ -35,19 +35,23 @@ pub async fn status(args: ClientArgs) -> anyhow::Result<()> {
     print(format_args!("dead letters  {}", status.dead_letters))
 }
 
-pub async fn documents(args: ClientArgs) -> anyhow::Result<()> {
-    let client = Client::new(&args)?;
-    let (mut documents, mut after) = (Vec::new(), None);
-    loop {
-        let page: DocumentPage = client
-            .json(client.request(Method::GET, "documents?limit=1000").query(&[("after", after)]))
-            .await?;
-        documents.extend(page.documents);
-        after = page.next;
-        if after.is_none() {
-            break;
+impl Client {
+    pub(super) async fn all_documents(&self) -> anyhow::Result<Vec<DocumentStatus>> {
+        let (mut documents, mut after) = (Vec::new(), None);
+        loop {
+            let request = self.request(Method::GET, "documents?limit=1000");
+            let page: DocumentPage = self.json(request.query(&[("after", after)])).await?;
+            documents.extend(page.documents);
+            after = page.next;
+            if after.is_none() {
+                return Ok(documents);
+            }
         }
     }
+}
+
+pub async fn documents(args: ClientArgs) -> anyhow::Result<()> {
+    let documents = Client::new(&args)?.all_documents().await?;
     if args.json {
         return print_json(&DocumentPage { documents, next: None });
     }

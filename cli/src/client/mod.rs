@@ -1,19 +1,22 @@
 //! The commands that talk to a running system over HTTP.
 
 mod ask;
+mod dead_letters;
 mod files;
 mod ingest;
 mod library;
+mod operations;
 mod readings;
 mod rules;
 mod simulate;
 mod tokens;
+mod transfer;
 mod tuning;
 mod watch;
 mod zones;
 
 use std::net::SocketAddr;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 pub use ask::{ask, search};
@@ -25,9 +28,12 @@ use serde::de::DeserializeOwned;
 use smartfarm_schemas::api::Problem;
 use smartfarm_schemas::ids::DocumentName;
 
+pub use dead_letters::dead_letters;
+pub use operations::{doctor, replay};
 pub use readings::readings;
 pub use rules::{advisories, rules};
 pub use tokens::token;
+pub use transfer::{export, import};
 pub use tuning::{glossary, tune};
 pub use watch::watch;
 pub use zones::zones;
@@ -35,6 +41,8 @@ pub use zones::zones;
 use crate::args::ClientArgs;
 use crate::owner;
 use crate::settings::given;
+
+const BUSY_PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Client {
     http: reqwest::Client,
@@ -69,6 +77,7 @@ impl ClientError {
             Self::Unreachable { .. }
                 | Self::Refused {
                     status: StatusCode::SERVICE_UNAVAILABLE
+                        | StatusCode::INSUFFICIENT_STORAGE
                         | StatusCode::TOO_MANY_REQUESTS
                         | StatusCode::UNAUTHORIZED
                         | StatusCode::FORBIDDEN,
@@ -124,10 +133,14 @@ impl Client {
     }
 
     async fn send(&self, request: RequestBuilder) -> Result<Response, ClientError> {
+        let started = Instant::now();
         let response = loop {
             let Some(attempt) = request.try_clone() else { break request.send().await };
             match attempt.send().await {
-                Ok(busy) if busy.status() == StatusCode::TOO_MANY_REQUESTS => {
+                Ok(busy)
+                    if busy.status() == StatusCode::TOO_MANY_REQUESTS
+                        && started.elapsed() < BUSY_PATIENCE =>
+                {
                     tokio::time::sleep(Duration::from_secs(1)).await
                 }
                 result => break result,

@@ -2,6 +2,7 @@
 
 mod cache;
 mod download;
+pub mod embedders;
 mod extra_models;
 mod hub;
 mod models;

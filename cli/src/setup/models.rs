@@ -28,6 +28,11 @@ impl<'a> Models<'a> {
         Self { args, profile: args.profile.or(earlier) }
     }
 
+    /// None if nothing has needed one so far.
+    pub fn settled_profile(&self) -> Option<Profile> {
+        self.profile
+    }
+
     pub fn profile_of(embedder: Option<&EmbedderId>) -> Option<Profile> {
         embedder.filter(|embedder| embedder.model == SMALL_EMBEDDER).map(|_| Profile::Small)
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Context;
-use smartfarm_models::{Generator, Reranker};
+use smartfarm_models::{Generator, Reranker, free_memory};
 
 use super::Cache;
 use super::hub::gguf_file;
@@ -13,7 +13,7 @@ use crate::settings::given;
 
 pub const CROSS_ENCODER: &str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1";
 /// Its weights and llama.cpp's buffers take half of this.
-const SPARE_KIB: u64 = 800 * 1024;
+const SPARE_BYTES: u64 = 800 << 20;
 
 /// None if no cross-encoder is to be used.
 pub async fn file(
@@ -47,23 +47,11 @@ pub async fn reranker(
         )));
     }
     let Some(file) = file(args, profile, cache).await? else { return Ok(None) };
-    let free =
-        std::fs::read_to_string("/proc/meminfo").ok().and_then(|report| available_kib(&report));
-    if args.rerank == Rerank::Auto && free.is_some_and(|free| free < SPARE_KIB) {
+    if args.rerank == Rerank::Auto && free_memory().is_some_and(|free| free < SPARE_BYTES) {
         eprintln!(
             "note: passages will not be reranked, because memory is short; --rerank cross-encoder insists"
         );
         return Ok(None);
     }
     tokio::task::spawn_blocking(move || Reranker::load(&file).map(Some)).await?
-}
-
-fn available_kib(report: &str) -> Option<u64> {
-    report
-        .lines()
-        .find_map(|line| line.strip_prefix("MemAvailable:"))?
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()
 }

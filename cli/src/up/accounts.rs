@@ -71,7 +71,10 @@ fn user(name: String, token: &TokenRecord, kind: &str, grant: &Grant, deliveries
 pub fn accounts(own_hash: &str, tokens: &[TokenRecord], is_open: bool) -> Value {
     let (mut users, mut accounts) =
         (vec![json!({"user": OWN_USER, "password": own_hash})], json!({}));
-    users.extend(is_open.then(|| json!({"user": ANONYMOUS})));
+    users.extend(
+        is_open
+            .then(|| json!({"user": ANONYMOUS, "allowed_connection_types": ["STANDARD", "MQTT"]})),
+    );
     for token in tokens.iter().filter(|token| !token.status.revoked) {
         let (id, grant) = (&token.status.id, on_nats(token));
         // The server keeps a message's quality of service only within one account.

@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::accounts::ACCOUNT;
@@ -13,7 +13,7 @@ use crate::args::Profile;
 
 const FORMAT: u32 = 2;
 const IDENTITY: &str = "folder.json";
-const ENDPOINTS: &str = "endpoints.json";
+pub const ENDPOINTS: &str = "endpoints.json";
 
 pub struct DataFolder {
     root: PathBuf,
@@ -27,7 +27,7 @@ struct Identity {
     models: Profile,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Endpoints {
     pub http: String,
     pub nats: String,
@@ -36,28 +36,36 @@ pub struct Endpoints {
 }
 
 impl DataFolder {
-    pub fn lock(root: Option<&Path>) -> anyhow::Result<Self> {
+    pub fn root(given: Option<&Path>) -> anyhow::Result<PathBuf> {
         let usual = || dirs::data_local_dir().map(|folder| folder.join("smartfarm"));
-        let root = std::path::absolute(
-            root.map(Path::to_owned)
-                .or_else(usual)
-                .context("there is no home folder: give --data-dir")?,
-        )?;
+        let root = given.map(Path::to_owned).or_else(usual);
+        Ok(std::path::absolute(root.context("there is no home folder: give --data-dir")?)?)
+    }
+
+    pub fn lock(root: Option<&Path>) -> anyhow::Result<Self> {
+        let root = Self::root(root)?;
+        Self::try_lock(&root)?.with_context(|| {
+            format!(
+                "the data folder {} is already in use by another `smartfarm up`",
+                root.display()
+            )
+        })
+    }
+
+    /// None if it is in use.
+    pub fn try_lock(root: &Path) -> anyhow::Result<Option<Self>> {
         let open =
             || fs::create_dir_all(root.join("logs")).and_then(|()| File::create(root.join("lock")));
         let lock =
             open().with_context(|| format!("cannot use {} as the data folder", root.display()))?;
         match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => bail!(
-                "the data folder {} is already in use by another `smartfarm up`",
-                root.display()
-            ),
+            Err(TryLockError::WouldBlock) => return Ok(None),
             result => result?,
         }
-        let folder = Self { root, _lock: lock };
+        let folder = Self { root: root.to_owned(), _lock: lock };
         // Left by a process that was killed, it would say that we are ready.
         folder.withdraw_endpoints();
-        Ok(folder)
+        Ok(Some(folder))
     }
 
     pub fn path(&self, below: &str) -> PathBuf {
@@ -65,7 +73,11 @@ impl DataFolder {
     }
 
     pub fn profile(&self) -> anyhow::Result<Option<Profile>> {
-        let path = self.path(IDENTITY);
+        Self::profile_in(&self.root)
+    }
+
+    pub fn profile_in(root: &Path) -> anyhow::Result<Option<Profile>> {
+        let path = root.join(IDENTITY);
         let json = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             json => json?,

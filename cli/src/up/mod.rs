@@ -1,8 +1,10 @@
 //! `smartfarm up`: every stage and the door in this process, with NATS and FalkorDB as its children.
 
 mod accounts;
+mod bare;
 mod falkordb;
 mod folder;
+mod link;
 mod nats;
 mod supervisor;
 mod views;
@@ -10,9 +12,12 @@ mod views;
 use std::sync::Arc;
 use std::time::Duration;
 
-use folder::{DataFolder, Endpoints};
-pub use folder::{write_secret, write_whole};
-use nats::Nats;
+pub use bare::{BareBus, running_bus};
+use folder::Endpoints;
+pub use folder::{DataFolder, write_secret, write_whole};
+use link::Link;
+use nats::{Listeners, Nats};
+use smartfarm_index::Index;
 use smartfarm_jetstream::Bus;
 use smartfarm_models::Embedder;
 use smartfarm_schemas::StageName;
@@ -22,13 +27,22 @@ use crate::args::UpArgs;
 use crate::door::Door;
 use crate::pipeline::{Buckets, Parts, Pipeline, mqtt_settings};
 use crate::settings::given;
-use crate::setup::{Cache, Models, extractors, model_names, picture_embedder, reranker, vision};
+use crate::setup::{
+    Cache, Models, embedders, extractors, model_names, picture_embedder, reranker, vision,
+};
 use crate::terminal::{print, spinner, stop_signal};
 use crate::tls::Tls;
 
 pub async fn run(args: UpArgs) -> anyhow::Result<()> {
     let stop = stop_signal()?;
-    let Some(system) = stop.run_until_cancelled(System::start(&args)).await.transpose()? else {
+    // Only a cluster of the user's own is waited for: trouble with the embedded server will not pass.
+    let start = async {
+        match given(&args.services.nats_url) {
+            Some(_) => crate::worker::patiently(async || System::start(&args).await).await,
+            None => System::start(&args).await,
+        }
+    };
+    let Some(system) = stop.run_until_cancelled(start).await.transpose()? else {
         return Ok(());
     };
     let serve = async {
@@ -67,7 +81,13 @@ impl System {
         let buckets = Buckets::new(&args.buckets)?;
         // A wrong setting is told before anything is started.
         mqtt_settings(&args.mqtt, None)?;
-        let tls = Tls::of(&args.door)?;
+        let (tls, link) = (Tls::of(&args.door)?, Link::new(&args.link)?);
+        let followed = link.upstream.as_ref().map(|(farm, _)| farm.clone());
+        anyhow::ensure!(
+            given(&args.services.nats_url).is_none()
+                || (link.listen.is_none() && followed.is_none()),
+            "--leaf-listen and --follow set up the embedded NATS server, and so do not go with --nats-url"
+        );
         let folder = DataFolder::lock(args.data_dir.as_deref())?;
         folder.migrate()?;
         let door = Door::bind(args.listen, &args.door, tls.as_ref()).await?;
@@ -89,18 +109,23 @@ impl System {
                 (None, crate::worker::connect(url).await?)
             }
             None => {
-                let nats = Nats::start(&cache, &folder, args, tls.as_ref(), &mut endpoints).await?;
+                let listeners = Listeners::of(args, link)?;
+                let nats =
+                    Nats::start(&cache, &folder, listeners, tls.as_ref(), &mut endpoints).await?;
                 let bus = nats.bus.clone();
                 (Some(nats), bus)
             }
         };
         endpoints.mqtt = given(&args.mqtt.mqtt_url).map(without_credentials).or(endpoints.mqtt);
-        bus.claim_embedder(embedder.id()).await?;
+        embedders::claim(&bus, &embedder, &args.models, Some(profile)).await?;
         folder.remember_profile(profile)?;
 
         let views = Views::open(&cache, &folder, &args.services, &bus, embedder.id()).await?;
         let parts = Parts {
             embedder: Some(embedder.clone()),
+            earlier_embedder: embedders::answering(&bus, &embedder, &args.models, &cache).await?,
+            feeds: args.link.feeds.clone(),
+            followed,
             picture_embedder,
             llm,
             reranker,
@@ -115,12 +140,21 @@ impl System {
         let routes =
             smartfarm_http::api(bus.clone(), door.settings(parts.readiness(), apply_tokens));
         bus.set_models(&model_names(&args.models, &parts, &StageName::ALL)).await?;
+        bus.watch_disk(folder.path(""));
         let pipeline = Pipeline::start(bus.clone(), &StageName::ALL, parts).await?;
         // Half an index would answer as if the other half did not exist.
         if views.are_rebuilding && bus.backlog(StageName::Index).await? > 0 {
             let _spinner = spinner("rebuilding the indexes from the log");
             while bus.backlog(StageName::Index).await? > 0 {
+                bus.require_room(0)?;
                 tokio::time::sleep(Duration::from_millis(200)).await;
+            }
+        }
+        // While the embedder is being changed, the new collections are rightly incomplete.
+        if bus.embedders().await?.next.is_none() {
+            let index = Index::new(bus.clone(), views.vectors.clone(), views.graph.clone());
+            if let Err(error) = index.audit_all().await {
+                tracing::warn!(%error, "the stores are not yet compared with the log");
             }
         }
         views.mark_whole()?;

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use futures::FutureExt;
-use serde_json::json;
+use serde_json::{Value, json};
 use smartfarm_http::Check;
 use smartfarm_jetstream::{Bus, SERVER_CONFIG, new_secret, server_hash};
 use smartfarm_mqtt::Broker;
@@ -19,6 +19,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::accounts::{ANONYMOUS, OWN_USER, accounts};
 use super::folder::{DataFolder, Endpoints, write_secret};
+use super::link::Link;
 use super::supervisor::{Restarter, Supervised};
 use crate::args::UpArgs;
 use crate::door::{reachable, warn_if_plain};
@@ -27,8 +28,8 @@ use crate::setup::{Cache, nats_server};
 use crate::tls::Tls;
 
 const CONFIG_FILE: &str = "nats-server.conf";
-const PASSWORD_FILE: &str = "bus-password";
-const TLS_FILE: &str = "nats-server.pem";
+pub const PASSWORD_FILE: &str = "bus-password";
+pub const TLS_FILE: &str = "nats-server.pem";
 /// The tokens that it ran with last. The true list is in the server itself, which must start first.
 const TOKENS_FILE: &str = "nats-server.tokens";
 /// To hear at QoS 2, a token would need a subject that every client shares.
@@ -40,13 +41,16 @@ pub struct Nats {
     /// None if the farm has a broker of its own.
     pub broker: Option<Broker>,
     pub apply_tokens: Check,
-    _following: AbortOnDropHandle<()>,
+    /// Applies the tokens as they change.
+    pub following: Option<AbortOnDropHandle<()>>,
     _server: Supervised,
 }
 
 struct Config {
     root: PathBuf,
     listeners: String,
+    link: Link,
+    leaf_tls: Option<Value>,
     own_hash: String,
     is_exposed: bool,
     tokens: Vec<TokenRecord>,
@@ -56,21 +60,21 @@ impl Nats {
     pub async fn start(
         cache: &Cache,
         folder: &DataFolder,
-        args: &UpArgs,
+        Listeners { nats, mqtt, link }: Listeners,
         tls: Option<&Tls>,
         endpoints: &mut Endpoints,
     ) -> anyhow::Result<Self> {
-        let (program, (nats, mqtt)) = (nats_server(cache).await?, addresses(args)?);
+        let (program, leaf) = (nats_server(cache).await?, link.listen);
         let (password, all) = (password(folder)?, || [nats].into_iter().chain(mqtt));
-        all().for_each(|address| warn_if_plain(address, tls));
+        all().chain(leaf).for_each(|address| warn_if_plain(address, tls));
         let tls_at = |address: SocketAddr| tls.filter(|_| !address.ip().is_loopback());
+        let files = json!({"cert_file": TLS_FILE, "key_file": TLS_FILE});
         let listener = |address| {
-            let files = json!({"cert_file": TLS_FILE, "key_file": TLS_FILE});
             let tls = tls_at(address).map(|_| format!("tls: {files}\n")).unwrap_or_default();
             format!("listen: \"{address}\"\n{tls}")
         };
         // A copy, so that a renewed certificate is not taken up at a restart of the server while we still pin this one.
-        match all().find_map(tls_at) {
+        match all().chain(leaf).find_map(tls_at) {
             Some(tls) => write_secret(&folder.path(TLS_FILE), &tls.pem)?,
             None => drop(fs::remove_file(folder.path(TLS_FILE))),
         }
@@ -81,6 +85,8 @@ impl Nats {
                 + &mqtt
                     .map(|mqtt| format!("mqtt {{\n{MQTT_OPTIONS}\n{}}}\n", listener(mqtt)))
                     .unwrap_or_default(),
+            link,
+            leaf_tls: leaf.and_then(tls_at).map(|_| files.clone()),
             own_hash: server_hash(&password)?,
             is_exposed: all().any(|address| !address.ip().is_loopback()),
             tokens: serde_json::from_slice(&last_tokens).unwrap_or_default(),
@@ -116,30 +122,47 @@ impl Nats {
         let apply_tokens = applying(config, bus.clone(), server.restarter());
         apply_tokens().await.map_err(anyhow::Error::msg)?;
         let following = AbortOnDropHandle::new(tokio::spawn(follow(apply_tokens.clone())));
-        Ok(Self { bus, broker, apply_tokens, _following: following, _server: server })
+        Ok(Self { bus, broker, apply_tokens, following: Some(following), _server: server })
     }
 }
 
-/// Settles port 0, so that the server keeps its ports when it restarts.
-fn addresses(args: &UpArgs) -> anyhow::Result<(SocketAddr, Option<SocketAddr>)> {
-    let reserve = |address: SocketAddr, flag: &str| {
-        TcpListener::bind(address).with_context(|| {
-            format!("cannot listen on {address}: choose another address with {flag}")
-        })
-    };
-    let on_port = |port| reserve(([127, 0, 0, 1], port).into(), "--nats-listen");
-    let nats = args.nats_listen.map_or_else(
-        || on_port(4222).or_else(|_| on_port(0)),
-        |address| reserve(address, "--nats-listen"),
-    )?;
-    let mqtt = match args.mqtt_listen {
-        Some(address) => Some(reserve(address, "--mqtt-listen")?),
-        None if given(&args.mqtt.mqtt_url).is_some() => None,
-        // Who asks for any free NATS port is running beside something else.
-        None if args.nats_listen.is_some_and(|address| address.port() == 0) => Some(on_port(0)?),
-        None => Some(on_port(1883).or_else(|_| on_port(0))?),
-    };
-    Ok((nats.local_addr()?, mqtt.map(|mqtt| mqtt.local_addr()).transpose()?))
+/// Port 0 is settled, so that the server keeps its ports when it restarts.
+pub struct Listeners {
+    nats: SocketAddr,
+    mqtt: Option<SocketAddr>,
+    link: Link,
+}
+
+impl Listeners {
+    pub fn private() -> anyhow::Result<Self> {
+        let nats = TcpListener::bind("127.0.0.1:0")?.local_addr()?;
+        Ok(Self { nats, mqtt: None, link: Link::default() })
+    }
+
+    pub fn of(args: &UpArgs, link: Link) -> anyhow::Result<Self> {
+        let reserve = |address: SocketAddr, flag: &str| {
+            TcpListener::bind(address).with_context(|| {
+                format!("cannot listen on {address}: choose another address with {flag}")
+            })
+        };
+        let on_port = |port| reserve(([127, 0, 0, 1], port).into(), "--nats-listen");
+        let nats = args.nats_listen.map_or_else(
+            || on_port(4222).or_else(|_| on_port(0)),
+            |address| reserve(address, "--nats-listen"),
+        )?;
+        let mqtt = match args.mqtt_listen {
+            Some(address) => Some(reserve(address, "--mqtt-listen")?),
+            None if given(&args.mqtt.mqtt_url).is_some() => None,
+            // Who asks for any free NATS port is running beside something else.
+            None if args.nats_listen.is_some_and(|address| address.port() == 0) => {
+                Some(on_port(0)?)
+            }
+            None => Some(on_port(1883).or_else(|_| on_port(0))?),
+        };
+        link.listen.map(|address| reserve(address, "--leaf-listen")).transpose()?;
+        let (nats, mqtt) = (nats.local_addr()?, mqtt.map(|mqtt| mqtt.local_addr()).transpose()?);
+        Ok(Self { nats, mqtt, link })
+    }
 }
 
 /// It stays the same, since further workers are started with it.
@@ -157,11 +180,14 @@ fn password(folder: &DataFolder) -> anyhow::Result<String> {
 impl Config {
     fn write(&self, tokens: &[TokenRecord]) -> anyhow::Result<()> {
         let is_open = !self.is_exposed && tokens.is_empty();
-        let accounts = accounts(&self.own_hash, tokens, is_open);
+        let mut accounts = accounts(&self.own_hash, tokens, is_open);
+        let leafnodes = self.link.configure(&mut accounts, tokens, self.leaf_tls.as_ref());
         let anonymous =
             if is_open { format!("no_auth_user: {ANONYMOUS}\n") } else { String::new() };
-        let text =
-            format!("{SERVER_CONFIG}\n{}{anonymous}accounts: {accounts:#}\n", self.listeners);
+        let text = format!(
+            "{SERVER_CONFIG}\n{}{anonymous}accounts: {accounts:#}\nleafnodes: {leafnodes:#}\n",
+            self.listeners
+        );
         write_secret(&self.root.join(TOKENS_FILE), &serde_json::to_vec(tokens)?)?;
         write_secret(&self.root.join(CONFIG_FILE), text.as_bytes())
     }

@@ -5,7 +5,6 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Context;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use sha2::{Digest, Sha256};
 use smartfarm_jetstream::Bus;
@@ -55,10 +54,8 @@ impl Views {
             "{:?}",
             (qdrant_url, falkordb_url, redis.as_ref().map(|(redis, _)| redis.identity()))
         ));
-        let marker = (
-            root.join("format"),
-            format!("{} {} {}\n", view_recipe(), embedder.fingerprint, hex::encode(&servers[..6])),
-        );
+        let marker =
+            (root.join("format"), format!("{} {}\n", view_recipe(), hex::encode(&servers[..6])));
 
         let open_vectors = async || -> anyhow::Result<Arc<dyn VectorStore>> {
             let (folder, embedder) = (qdrant_folder.clone(), embedder.clone());
@@ -114,15 +111,20 @@ impl Views {
             .transpose()?;
         let socket =
             socket_folder.as_ref().map_or(usual, |folder| folder.path().join("falkordb.sock"));
-        let server = start_falkordb(&redis, &module, &falkordb_folder, &socket, folder)?;
         let graph = Arc::new(Graph::new(&socket_url(&socket))?);
-        let advice = || {
-            format!(
-                "FalkorDB did not start; if its files are damaged, delete {} and they are rebuilt",
-                root.display()
-            )
+        let start = async || {
+            let server = start_falkordb(&redis, &module, &falkordb_folder, &socket, folder)?;
+            server.wait_until(async || graph.ping().await).await.map(|()| server)
         };
-        server.wait_until(async || graph.ping().await).await.with_context(advice)?;
+        let server = match start().await {
+            // `index` finds the graph empty, and writes it again.
+            Err(error) if !are_rebuilding => {
+                tracing::warn!("rebuilding the graph: {error:#}");
+                fs::remove_dir_all(&falkordb_folder)?;
+                start().await?
+            }
+            started => started?,
+        };
         Ok(Self {
             vectors,
             graph,

@@ -1,9 +1,7 @@
 //! What holds for every stage. Each test goes through all of them, so a new stage is bound by it too.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex};
 
-use axum::body::Bytes;
 use futures::StreamExt;
 use reqwest::Method;
 use rustix::process::Signal;
@@ -11,8 +9,8 @@ use serde_json::json;
 use smartfarm_schemas::StageName;
 
 use crate::support::{
-    NIGHT_QUESTION, NIGHT_SENTENCE, Process, System, assert_holds, long_guide, sample, smartfarm,
-    until,
+    Cluster, Collector, NIGHT_QUESTION, NIGHT_SENTENCE, Process, System, assert_holds, long_guide,
+    metric, sample, smartfarm, tries, until,
 };
 
 /// A subject that this stage reads. `revision` is `SHARD.DOCUMENT.VERSION`.
@@ -51,13 +49,6 @@ async fn does_the_main_job(system: &System, name: &str) {
     assert_holds(&system.ask(NIGHT_QUESTION).await["answer"], NIGHT_SENTENCE);
 }
 
-async fn count(system: &System, stage: StageName, outcome: &str) -> u64 {
-    let metrics =
-        system.request(Method::GET, "/metrics").send().await.unwrap().text().await.unwrap();
-    let series = format!("smartfarm_messages_total{{outcome=\"{outcome}\",stage=\"{stage}\"}} ");
-    metrics.lines().find_map(|line| line.strip_prefix(&series)?.parse().ok()).unwrap_or(0)
-}
-
 #[tokio::test(flavor = "multi_thread")]
 async fn every_stage_buries_a_malformed_message_counts_it_and_goes_on() {
     let system = System::start();
@@ -75,7 +66,7 @@ async fn every_stage_buries_a_malformed_message_counts_it_and_goes_on() {
             |page| page["dead_letters"].as_array().unwrap().iter().any(is_its_letter),
         )
         .await;
-        until(async || count(&system, stage, "dead").await, |dead| *dead > 0).await;
+        until(async || system.tries(stage, "dead").await, |dead| *dead > 0).await;
     }
     let letters = system.subjects_holding("{broken").await;
     assert!(
@@ -86,7 +77,7 @@ async fn every_stage_buries_a_malformed_message_counts_it_and_goes_on() {
     does_the_main_job(&system, "guide.md").await;
     system.idle().await;
     for stage in StageName::ALL {
-        assert!(count(&system, stage, "done").await > 0, "{stage}");
+        assert!(system.tries(stage, "done").await > 0, "{stage}");
     }
 }
 
@@ -106,7 +97,7 @@ async fn every_stage_gives_the_same_result_twice_and_in_reverse() {
     };
     let (graph_before, mut done_before) = (graph().await, Vec::new());
     for stage in StageName::ALL {
-        done_before.push(count(&system, stage, "done").await);
+        done_before.push(system.tries(stage, "done").await);
     }
 
     traffic.drain().await.unwrap();
@@ -136,7 +127,7 @@ async fn every_stage_gives_the_same_result_twice_and_in_reverse() {
     }
     assert_eq!(system.idle().await["dead_letters"], 0);
     for (stage, before) in StageName::ALL.into_iter().zip(done_before) {
-        assert!(count(&system, stage, "done").await > before, "{stage} saw no repeat");
+        assert!(system.tries(stage, "done").await > before, "{stage} saw no repeat");
     }
     for _ in ["the repeated evidence", "the repeated question"] {
         assert_eq!(
@@ -151,23 +142,8 @@ async fn every_stage_gives_the_same_result_twice_and_in_reverse() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn every_stage_carries_the_trace_on_and_exports_its_span() {
-    let exported = Arc::new(Mutex::new(Vec::<u8>::new()));
-    let collect = {
-        let exported = exported.clone();
-        async move |body: Bytes| exported.lock().unwrap().extend(body)
-    };
-    let collector = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let mut system = System::start_with(&[
-        "--otlp-endpoint",
-        &format!("http://{}", collector.local_addr().unwrap()),
-    ]);
-    tokio::spawn(
-        axum::serve(
-            collector,
-            axum::Router::new().route("/v1/traces", axum::routing::post(collect)),
-        )
-        .into_future(),
-    );
+    let collector = Collector::start().await;
+    let mut system = System::start_with(&["--otlp-endpoint", &collector.url]);
     let client = async_nats::connect(&system.nats).await.unwrap();
     let mut traffic = client.subscribe("smartfarm.default.>").await.unwrap();
     client.flush().await.unwrap();
@@ -236,18 +212,32 @@ async fn every_stage_carries_the_trace_on_and_exports_its_span() {
     );
 
     assert!(system.process.end(Signal::TERM).success());
-    // In OTLP's protobuf a span starts with its trace id, and its name is field 5.
-    let exported = String::from_utf8_lossy(&exported.lock().unwrap()).into_owned();
     for stage in StageName::ALL {
-        let name = format!("\x2a{}{stage}", char::from(stage.as_str().len() as u8));
-        assert!(
-            exported.split(trace_id).skip(1).any(|span| span
-                .chars()
-                .take(40)
-                .collect::<String>()
-                .contains(&name)),
-            "{stage}"
-        );
+        assert!(collector.has_span(trace_id, stage.as_str()), "{stage}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn one_trace_follows_a_document_and_a_question_through_separate_processes() {
+    let collector = Collector::start().await;
+    let cluster = Cluster::start(&["--otlp-endpoint", &collector.url]).await;
+    let question = json!({"question": NIGHT_QUESTION}).to_string();
+    for (trace_id, method, route, body, stages) in [
+        (
+            "a traced upload.",
+            Method::PUT,
+            "documents/guide.md",
+            sample("tomato-climate.md"),
+            &["intake", "partition", "embed", "extract", "index"][..],
+        ),
+        ("a traced asking.", Method::POST, "ask", question.into(), &["retrieve", "generate"]),
+    ] {
+        let parent = format!("00-{}-00f067aa0ba902b7-01", hex::encode(trace_id));
+        let request = cluster.door.request(method, route).header("traceparent", parent);
+        request.body(body).send().await.unwrap().error_for_status().unwrap();
+        let lacking =
+            async || Vec::from_iter(stages.iter().filter(|own| !collector.has_span(trace_id, own)));
+        until(lacking, Vec::is_empty).await;
     }
 }
 
@@ -276,16 +266,7 @@ async fn stages_that_hold_no_store_share_the_work_with_another_process() {
             .args(stages),
     );
     until(async || worker.output(), |output| output.contains("running")).await;
-    let metrics = async || {
-        crate::support::http_client()
-            .get(format!("http://{address}/metrics"))
-            .send()
-            .await
-            .unwrap()
-            .text()
-            .await
-            .unwrap()
-    };
+    let door = format!("http://{address}");
 
     let mut passages = 0;
     for round in 0.. {
@@ -295,15 +276,14 @@ async fn stages_that_hold_no_store_share_the_work_with_another_process() {
                 .as_u64()
                 .unwrap();
         assert_holds(&system.ask(NIGHT_QUESTION).await["answer"], NIGHT_SENTENCE);
-        let metrics = metrics().await;
-        if stages
-            .iter()
-            .chain(&["intake"])
-            .all(|stage| metrics.contains(&format!("outcome=\"done\",stage=\"{stage}\"")))
-        {
+        let mut idle: Vec<&str> = Vec::new();
+        for stage in stages.iter().chain(&["intake"]) {
+            idle.extend((metric(&door, &tries(stage, "done")).await == 0.0).then_some(stage));
+        }
+        if idle.is_empty() {
             break;
         }
-        assert!(round < 50, "{metrics}");
+        assert!(round < 50, "{idle:?} got no work");
     }
     assert!(worker.end(Signal::TERM).success());
     assert_eq!(system.stop_and_count_points().await, passages);

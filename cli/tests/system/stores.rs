@@ -3,7 +3,7 @@
 use smartfarm_schemas::api::{Kind, Source};
 use smartfarm_schemas::ids::{DocumentName, FarmId, Revision};
 use smartfarm_schemas::log::{EmbedderId, PICTURE_DIMENSIONS};
-use smartfarm_stores::{EmbeddedQdrant, Point, Query, Scope, VectorStore};
+use smartfarm_stores::{Census, EmbeddedQdrant, Held, Point, Query, Scope, VectorStore};
 
 fn embedder(dimensions: usize) -> EmbedderId {
     EmbedderId { model: "test".into(), dimensions, fingerprint: "0123".into() }
@@ -92,7 +92,18 @@ async fn keeps_the_contract(store: &dyn VectorStore, farm: &FarmId) {
     );
     assert!(store.idf(farm, vec![]).await.unwrap().is_empty());
 
-    store.write(farm, vec![wordless]).await.unwrap();
+    store.write(farm, vec![wordless.clone()]).await.unwrap();
+    let held =
+        |point: &Point, is_whole| (point.id, Held { revision: point.revision.key(), is_whole });
+    let census = Census::from([held(&a, true), held(&b, true), held(&wordless, false)]);
+    assert_eq!(store.census(farm).await.unwrap(), census);
+
+    let next = store.of(&EmbedderId { fingerprint: "4567".into(), ..embedder(3) });
+    next.write(farm, vec![Point { dense: Some(vec![0.0, 1.0, 0.0]), ..a.clone() }]).await.unwrap();
+    assert_eq!(next.count(farm).await.unwrap(), 1);
+    store.discard("4567").await.unwrap();
+    assert_eq!(next.census(farm).await.unwrap(), Census::new());
+
     for query in [&by_meaning, &by_keyword] {
         assert_eq!(search(query, &everything).await, [a.id, b.id]);
         for scope in [

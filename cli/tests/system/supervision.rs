@@ -107,14 +107,19 @@ async fn lost_or_damaged_views_are_rebuilt_from_the_log_before_the_door_opens() 
         let shard = fs::read_dir(views.join("qdrant")).unwrap().next().unwrap().unwrap().path();
         fs::write(shard.join("edge_config.json"), "garbage").unwrap();
     };
+    let lose_graph = || fs::remove_dir_all(views.join("falkordb")).unwrap();
+    let lose_shard = || fs::remove_dir_all(views.join("qdrant")).unwrap();
+    let damage_graph = || {
+        for file in walkdir::WalkDir::new(views.join("falkordb")).into_iter().flatten() {
+            fs::write(file.path(), "garbage").ok();
+        }
+    };
     system.process.end(Signal::TERM);
-    for harm in [&lose as &dyn Fn(), &damage] {
+    for harm in [&lose as &dyn Fn(), &damage, &lose_graph, &lose_shard, &damage_graph] {
         harm();
         system.restart();
         assert_eq!(column(&system.hits("compost").await, "text").len(), 30);
-        let metrics =
-            system.request(Method::GET, "/metrics").send().await.unwrap().text().await.unwrap();
-        assert!(!metrics.contains("outcome=\"done\",stage=\"embed\""), "a rebuild embeds nothing");
+        assert_eq!(system.tries("embed", "done").await, 0, "a rebuild embeds nothing");
         holds_each_passage_once(&mut system, "beds.md", 30).await;
     }
 }

@@ -58,6 +58,7 @@ impl<S: Stage> Worker<S> {
             abandon: CancellationToken::new(),
             suspect: Mutex::new(()),
         });
+        crate::metrics::start_counting(S::NAME);
         let tasks = TaskTracker::new();
         for durable in topology::durables(S::NAME) {
             tasks.spawn(worker.clone().pull_until_stopped(durable, tasks.clone()));

@@ -6,6 +6,7 @@ use std::time::Duration;
 use async_nats::jetstream::Message;
 use async_nats::jetstream::consumer::PullConsumer;
 use futures::{StreamExt, TryStreamExt};
+use smartfarm_schemas::StageName;
 use tokio::sync::Semaphore;
 use tokio_util::task::TaskTracker;
 
@@ -58,6 +59,10 @@ impl<S: Stage> Worker<S> {
         self.quarantine_unreadable(consumer.cached_info()).await?;
         loop {
             let slot = slots.clone().acquire_owned().await.expect("the semaphore is never closed");
+            // Questions write nothing to the disk.
+            if !matches!(S::NAME, StageName::Retrieve | StageName::Generate) {
+                self.bus.require_room(0)?;
+            }
             let messages = pull_batch(&consumer, self.stage.capacity().batch_size).await?;
             let deliveries: Vec<_> = messages
                 .into_iter()

@@ -6,11 +6,11 @@ use futures::future::join_all;
 use opentelemetry::Context;
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::catalog::DocumentRecord;
-use smartfarm_schemas::ids::{Place, Revision};
-
+use smartfarm_schemas::ids::{DocumentName, FarmId, Place, Revision, Version};
+use smartfarm_schemas::inbox::{Action, InboxMessage};
 use smartfarm_schemas::log::{Event, Lane, Logged, Position, Retired};
 use smartfarm_schemas::question::{Addressed, Evidence, Reply};
-use smartfarm_schemas::wire::{Decode, Encode};
+use smartfarm_schemas::wire::{Decode, Encode, RawMessage};
 
 use crate::bus::Bus;
 use crate::error::BusError;
@@ -92,7 +92,7 @@ pub enum Failure {
 impl From<BusError> for Failure {
     fn from(error: BusError) -> Self {
         match error {
-            BusError::Unavailable(_) => Self::Outage(error.to_string()),
+            BusError::Unavailable(_) | BusError::Full(_) => Self::Outage(error.to_string()),
             BusError::Invalid(cause) => Self::Retry(cause),
         }
     }
@@ -112,8 +112,20 @@ impl Sink {
     }
 
     pub async fn log<E: Event>(&self, event: Logged<E>) -> Outcome {
-        self.bus.store(traced(event.encode(), &self.trace)).await?;
+        self.log_raw(event.encode()).await
+    }
+
+    /// For an event that was read from a log.
+    pub async fn log_raw(&self, event: RawMessage) -> Outcome {
+        self.bus.store(traced(event, &self.trace)).await?;
         Ok(())
+    }
+
+    /// Asks for a version's original to be run through every stage again.
+    pub async fn submit_again(&self, farm: &FarmId, name: DocumentName, of: Version) -> Outcome {
+        let again =
+            InboxMessage { farm: farm.clone(), name, lane: Lane::Bulk, action: Action::Again(of) };
+        self.log_raw(again.encode()).await
     }
 
     /// Asks for every version that the record has retired to be erased. `sibling` is any revision of the document.

@@ -13,6 +13,13 @@ const FUNCTION_WORDS: &str = "a about after all also am an and any are as at be 
 const ASKING_WORDS: &str = "anything best explain get go going good happen kind know like look make many mean much need \
     often please really something sort tell tend thing try use usually want way";
 
+/// What talk is padded with. No manual has these, so each would weigh as the question's rarest word.
+const SPOKEN_WORDS: &str = "actually anybody anymore anyone anyway aren arent basically cant couldn couldnt didn didnt \
+    doesn doesnt dont dunno em everybody exactly folks gonna got gotta gotten guess guys hadn hasn hasnt haven havent hello hey \
+    hi hmm honestly hows huh im isn isnt ive kinda literally maybe myself nope oh ok okay ours pls plz pretty reckon \
+    seriously shouldn shouldnt somebody someone sorta stuff thanks thats theres theyre totally uh um wanna wasn wasnt weird \
+    weren werent whats wheres whos wondering wont wouldn wouldnt yeah yep youre";
+
 fn set(words: &'static str) -> HashSet<&'static str> {
     words.split_whitespace().collect()
 }
@@ -25,7 +32,8 @@ pub fn is_function_word(word: &str) -> bool {
 pub fn is_asking_word(word: &str) -> bool {
     static STEMS: LazyLock<HashSet<String>> =
         LazyLock::new(|| set(ASKING_WORDS).into_iter().map(stem).collect());
-    STEMS.contains(&stem(word))
+    static SPOKEN: LazyLock<HashSet<&str>> = LazyLock::new(|| set(SPOKEN_WORDS));
+    SPOKEN.contains(word) || STEMS.contains(&stem(word))
 }
 
 pub fn stem(word: &str) -> String {

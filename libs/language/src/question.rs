@@ -341,6 +341,7 @@ mod tests {
     fn particles_endings_and_question_words_do_not_matter() {
         assert_eq!(coverage("끈은 언제 묶나요?", "끈을 아침에 묶는다."), 1.0);
         assert_eq!(coverage("How do I tie the twine?", "Tie twines loosely."), 1.0);
+        assert_eq!(coverage("ok so im gonna tie the twine, kinda", "Tie twines loosely."), 1.0);
         assert_eq!(coverage("How do I tie the twine?", "How do I cut the twine?"), 0.5);
     }
 

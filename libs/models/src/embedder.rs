@@ -23,7 +23,8 @@ pub struct EmbedderSpec {
 }
 
 /// Which of the tokens' vectors make the text's.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Pooling {
     Mean,
     First,

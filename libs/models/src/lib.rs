@@ -2,6 +2,8 @@
 //! OpenAI-compatible endpoint. The picture embedder always runs in this process.
 
 mod embedder;
+#[cfg(target_arch = "x86_64")]
+mod encoder;
 mod generator;
 mod import;
 mod llama;
@@ -68,4 +70,11 @@ impl Priority {
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// In bytes. None where the system does not say.
+pub fn free_memory() -> Option<u64> {
+    let report = std::fs::read_to_string("/proc/meminfo").ok()?;
+    let line = report.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
+    Some(line.split_whitespace().next()?.parse::<u64>().ok()? << 10)
 }

@@ -5,9 +5,11 @@
 // The FalkorDB client nests its futures deeper than the compiler follows by default.
 #![recursion_limit = "256"]
 
+mod census;
 mod graph;
 mod vectors;
 
+pub use census::{Census, Differences, Held};
 pub use graph::{Author, Graph};
 use smartfarm_schemas::api::Kind;
 use smartfarm_schemas::ids::{DocumentId, PassageId};

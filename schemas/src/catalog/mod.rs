@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::api::{DocumentState, DocumentStatus, StageProgress};
 use crate::ids::Version;
-use crate::log::{Manifest, Submitted};
+use crate::log::{Manifest, Submitted, is_default};
 
 pub const RECORD_FORMAT: u32 = 1;
 
@@ -29,6 +29,10 @@ pub struct DocumentRecord {
     pub head: Option<Version>,
     /// Versions of which something may still be stored.
     pub retired: BTreeSet<Version>,
+    /// The highest version that a replay made. It is kept apart from `seen`, since a replay must
+    /// lose to an upload or deletion that is still in the inbox.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub replayed: Version,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -41,6 +45,9 @@ pub struct Submission {
     pub vectors: BatchSet,
     pub facts: BatchSet,
     pub error: Option<String>,
+    /// If it was imported with its passages and vectors: the stamp that it has where they were made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copy_of: Option<String>,
 }
 
 /// A piece of a version's work that is durably done.
@@ -68,27 +75,75 @@ pub enum Standing {
 
 impl Default for DocumentRecord {
     fn default() -> Self {
-        Self { format: RECORD_FORMAT, seen: 0, latest: None, head: None, retired: BTreeSet::new() }
+        let (seen, latest, head, retired, replayed) = Default::default();
+        Self { format: RECORD_FORMAT, seen, latest, head, retired, replayed }
     }
 }
 
 impl DocumentRecord {
     pub fn submit(&mut self, version: Version, original: &Submitted) {
-        if version <= self.seen {
+        let is_held = |latest: &Submission| latest.original.sha256 == original.sha256;
+        self.accept(Submission::new(version, original.clone()), is_held);
+    }
+
+    pub fn submit_copy(&mut self, version: Version, original: &Submitted, stamp: &str) {
+        let copy_of = Some(stamp.to_owned());
+        let copy = Submission { copy_of, ..Submission::new(version, original.clone()) };
+        self.accept(copy, |latest| latest.copy_of.as_deref() == Some(stamp));
+    }
+
+    /// Starts the bytes of version `of` anew, unless they were replaced or deleted meanwhile.
+    pub fn submit_again(&mut self, version: Version, of: Version) {
+        if let Some(latest) = &self.latest
+            && latest.version == of
+            && version > self.highest()
+        {
+            self.replayed = version;
+            self.replace_latest(Submission::new(version, latest.original.clone()));
+        }
+    }
+
+    fn accept(&mut self, new: Submission, is_held: impl Fn(&Submission) -> bool) {
+        if new.version <= self.seen {
             return;
         }
-        self.seen = version;
-        // The same bytes are a second try only if the first one failed.
-        if self.latest.as_ref().is_some_and(|latest| {
-            latest.original.sha256 == original.sha256 && latest.error.is_none()
-        }) {
-            return;
+        self.seen = new.version;
+        // The same again is a second try only if the first one failed.
+        if !self.latest.as_ref().is_some_and(|latest| is_held(latest) && latest.error.is_none()) {
+            self.replace_latest(new);
         }
-        if let Some(replaced) = self.latest.replace(Submission::new(version, original.clone()))
+    }
+
+    fn replace_latest(&mut self, new: Submission) {
+        if let Some(replaced) = self.latest.replace(new)
             && !replaced.is_complete()
         {
             self.retire(replaced.version);
         }
+    }
+
+    pub fn highest(&self) -> Version {
+        self.seen.max(self.replayed)
+    }
+
+    /// The head, once all of it has been in both stores.
+    pub fn whole_head(&self) -> Option<Version> {
+        self.head.filter(|head| {
+            self.latest
+                .as_ref()
+                .is_none_or(|latest| latest.version != *head || latest.is_complete())
+        })
+    }
+
+    /// Whether this version brings its passages and vectors with it, so that no model is to make them.
+    pub fn is_being_copied(&self, version: Version) -> bool {
+        self.latest.as_ref().is_some_and(|latest| {
+            latest.version == version && latest.copy_of.is_some() && !latest.is_complete()
+        })
+    }
+
+    pub fn is_copy(&self) -> bool {
+        self.latest.as_ref().is_some_and(|latest| latest.copy_of.is_some())
     }
 
     pub fn delete(&mut self, version: Version) {
@@ -139,7 +194,7 @@ impl DocumentRecord {
             Some(latest) if latest.version == version && latest.error.is_some() => Standing::Failed,
             Some(latest) if latest.version == version => Standing::Live,
             _ if self.head == Some(version) => Standing::Live,
-            _ if version > self.seen => Standing::Unknown,
+            _ if version > self.highest() => Standing::Unknown,
             _ => Standing::Gone,
         }
     }
@@ -211,6 +266,7 @@ impl Submission {
             vectors,
             facts,
             error: None,
+            copy_of: None,
         }
     }
 

@@ -83,6 +83,33 @@ fn a_deletion_that_is_overtaken_still_removes_the_old_version() {
     );
 }
 
+#[test]
+fn a_replay_replaces_only_what_it_read_and_loses_to_an_earlier_upload() {
+    let mut record = searchable("a");
+    record.submit_again(3, 1);
+    assert_eq!((record.whole_head(), record.standing(3)), (Some(1), Standing::Live));
+    index(&mut record, 3);
+    record.submit(2, &original("b"));
+    index(&mut record, 2);
+    record.submit_again(3, 1);
+    record.submit_again(4, 3);
+    assert_eq!((record.head, record.standing(3)), (Some(2), Standing::Gone));
+    record.delete(5);
+    record.submit_again(6, 2);
+    assert_eq!(record.status(), None);
+}
+
+#[test]
+fn a_copy_is_taken_again_only_with_another_stamp() {
+    let mut record = searchable("a");
+    for (version, stamp, latest) in [(2, "first", 2), (3, "first", 2), (4, "enriched", 4)] {
+        record.submit_copy(version, &original("a"), stamp);
+        assert_eq!(record.is_being_copied(version), version == latest);
+        index(&mut record, version);
+        assert_eq!(record.head, Some(latest));
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 

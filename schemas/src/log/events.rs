@@ -105,6 +105,9 @@ pub struct Note {
     pub model: Option<String>,
     /// Of the passage with the text and description. Null if there is neither.
     pub vector: Option<DenseVector>,
+    /// The fingerprint of the embedder that made the vector. Without it, the one that answers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub embedder: Option<String>,
 }
 
 impl Passage {

@@ -87,6 +87,11 @@ pub fn revision_filter(revision: &Revision) -> String {
     subject(revision, "*", "*", "*")
 }
 
+/// Matches a revision's events of one kind.
+pub fn kind_filter<E: Event>(revision: &Revision) -> String {
+    subject(revision, "*", E::NAME, "*")
+}
+
 /// Matches one event, in whichever lane it lies.
 pub fn event_filter<E: Event>(revision: &Revision, batch: u32) -> String {
     subject(revision, "*", E::NAME, &batch.to_string())
@@ -144,6 +149,20 @@ pub enum AnyEvent {
     Note(Note),
     Deleted(Deleted),
     Retired(Retired),
+}
+
+impl Logged<AnyEvent> {
+    /// An event of another system's log, under a position in this one's.
+    pub fn adopt(
+        position: &Position,
+        kind: &str,
+        body: bytes::Bytes,
+    ) -> Result<RawMessage, Malformed> {
+        let Position { revision, lane, batch } = position;
+        let subject = subject(revision, lane.as_str(), kind, &batch.to_string());
+        let raw = RawMessage { body, ..RawMessage::event(subject, kind, &()) };
+        Self::decode(&raw).map(|_| raw)
+    }
 }
 
 impl Decode for Logged<AnyEvent> {

@@ -26,25 +26,40 @@ impl OneByOne for Embed {
 
     async fn handle(&self, job: &Job<Logged<Passages>>) -> Outcome {
         let Logged { position, event: passages } = &job.input;
-        // The vectors may be on the log already, if only the acknowledgement was lost.
-        if self.bus.catalog().standing(&position.revision).await? != Standing::Live
-            || self.bus.logged::<Vectors>(&position.revision, position.batch).await?.is_some()
-        {
+        let Revision { farm, document, version } = &position.revision;
+        let record = self.bus.catalog().get(farm, document).await?;
+        if record.standing(*version) != Standing::Live {
             return Ok(());
         }
+        self.require_wanted().await?;
+        // They are on the log already if they were imported, or if only the acknowledgement was lost.
+        let pictures = match self.bus.logged::<Vectors>(&position.revision, position.batch).await? {
+            Some(logged) if logged.embedder == *self.embedder.id() => return Ok(()),
+            Some(logged) => logged.pictures,
+            None if record.is_being_copied(*version) => return Ok(()),
+            None => self.embed_pictures(&position.revision, passages).await?,
+        };
         let texts: Vec<String> =
             passages.iter().map(|(section, passage)| section.in_context(passage)).collect();
         let vectors = self.embedder.embed_passages(&texts).await.map_err(failure)?;
         let vectors = Vectors {
             embedder: self.embedder.id().clone(),
             vectors: vectors.into_iter().map(DenseVector).collect(),
-            pictures: self.embed_pictures(&position.revision, passages).await?,
+            pictures,
         };
+        self.require_wanted().await?;
         job.sink.log(position.holding(vectors)).await
     }
 }
 
 impl Embed {
+    async fn require_wanted(&self) -> Outcome {
+        let embedders = self.bus.embedders().await?;
+        let (wanted, own) = (embedders.wanted(), self.embedder.id());
+        let why = || format!("the embedder is now {}: restart this worker with it", wanted.model);
+        if wanted == own { Ok(()) } else { Err(Failure::Outage(why())) }
+    }
+
     async fn embed_pictures(
         &self,
         revision: &Revision,

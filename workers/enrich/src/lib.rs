@@ -9,6 +9,7 @@ use smartfarm_jetstream::{Bus, Failure, Job, OneByOne, Outcome};
 use smartfarm_models::{Embedder, Generator, ModelError};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::catalog::Standing;
+use smartfarm_schemas::ids::Revision;
 use smartfarm_schemas::log::{Logged, Passages};
 
 pub struct Enrich {
@@ -36,7 +37,7 @@ impl OneByOne for Enrich {
         let Logged { position, event: passages } = &job.input;
         let notes = passages
             .iter()
-            .filter(|(_, passage)| self.concerns(passage))
+            .filter(|(_, passage)| notes::may_have_one(passage))
             .map(|(section, passage)| (section, Some(passage)));
         let findings = passages
             .sections
@@ -45,11 +46,14 @@ impl OneByOne for Enrich {
             .map(|section| (section, None));
         let mut outcome = Ok(());
         for (section, passage) in notes.chain(findings).collect::<Vec<_>>() {
-            if self.bus.catalog().standing(&position.revision).await? != Standing::Live {
+            let Revision { farm, document, version } = &position.revision;
+            let record = self.bus.catalog().get(farm, document).await?;
+            if record.standing(*version) != Standing::Live {
                 return Ok(());
             }
             let result = match passage {
-                Some(passage) => self.annotate(job, section, passage).await,
+                Some(passage) => self.annotate(job, section, passage, record.is_copy()).await,
+                None if record.is_copy() => Ok(()),
                 None => self.find_relations(job, section).await,
             };
             // One passage that a model chokes on must not cost the others theirs.
@@ -66,7 +70,8 @@ impl Enrich {
     /// What shapes its output. When this changes, the stage reads the log again.
     pub fn recipe(&self) -> String {
         let names = self.vision.iter().chain(&self.extractors).map(|model| model.name.as_str());
-        format!("{} {}", self.extractors.len(), names.collect::<Vec<_>>().join(","))
+        let (names, embedder) = (names.collect::<Vec<_>>().join(","), self.embedder.id());
+        format!("{} {names} {}", self.extractors.len(), embedder.fingerprint)
     }
 }
 

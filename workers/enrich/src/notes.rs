@@ -14,27 +14,31 @@ use crate::{Enrich, NamedModel, failure, prompts};
 /// With more, a picture is a page, and its text is too long to quote as one passage.
 const MOST_READ_CHARS: usize = 4000;
 
-impl Enrich {
-    pub(crate) fn concerns(&self, passage: &Passage) -> bool {
-        let opens_table = passage.kind == Kind::Table && passage.header.is_none();
-        passage.has_picture
-            || (self.vision.is_some() && (opens_table || passage.kind == Kind::Formula))
-    }
+pub fn may_have_one(passage: &Passage) -> bool {
+    let opens_table = passage.kind == Kind::Table && passage.header.is_none();
+    passage.has_picture || opens_table || passage.kind == Kind::Formula
+}
 
-    /// Each note is logged as soon as it is made, so a restart goes on from there.
+impl Enrich {
+    /// Each note is logged as soon as it is made, so a restart goes on from there. A copy keeps
+    /// the words that it came with.
     pub(crate) async fn annotate(
         &self,
         job: &Job<Logged<Passages>>,
         section: &Section,
         passage: &Passage,
+        is_copy: bool,
     ) -> Outcome {
         let Position { revision, batch, .. } = &job.input.position;
         let earlier: Option<Note> = self.bus.logged(revision, passage.ordinal).await?;
         let picture: Option<Picture> = self.bus.logged(revision, passage.ordinal).await?;
         let described_by = earlier.as_ref().and_then(|note| note.model.as_ref());
-        let vision = self.vision.as_ref().filter(|vision| Some(&vision.name) != described_by);
-        let unread = picture.clone().filter(|picture| picture.is_unread && earlier.is_none());
-        if vision.is_none() && unread.is_none() {
+        let vision = self.vision.as_ref().filter(|own| !is_copy && Some(&own.name) != described_by);
+        let unread = picture.clone().filter(|own| !is_copy && own.is_unread && earlier.is_none());
+        let embedder = Some(self.embedder.id().fingerprint.clone());
+        let is_stale =
+            earlier.as_ref().is_some_and(|own| own.vector.is_some() && own.embedder != embedder);
+        if vision.is_none() && unread.is_none() && !is_stale {
             return Ok(());
         }
 
@@ -44,6 +48,7 @@ impl Enrich {
             description: None,
             model: None,
             vector: None,
+            embedder: None,
         });
         if let Some(picture) = unread {
             note.text = read(picture).await?;
@@ -68,6 +73,7 @@ impl Enrich {
                 .map_err(failure)?
                 .pop()
                 .map(DenseVector);
+            note.embedder = embedder;
         }
         let position =
             Position { revision: revision.clone(), lane: Lane::Bulk, batch: passage.ordinal };

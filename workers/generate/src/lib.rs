@@ -22,7 +22,7 @@ use checker::Checker;
 use explanation::explained;
 use futures::StreamExt;
 use quoted::Quoted;
-use smartfarm_jetstream::{Job, OneByOne, Outcome};
+use smartfarm_jetstream::{Job, OneByOne, Outcome, metrics};
 use smartfarm_models::{Generator, Piece};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::api::{AskReply, Delta, Mode, Source};
@@ -53,6 +53,7 @@ impl OneByOne for Generate {
     async fn handle(&self, job: &GenerateJob) -> Outcome {
         let Addressed { asker, body: evidence } = &job.input;
         let Quoted { mut reply, must_stand } = quoted::answer(evidence);
+        metrics::time_first_text(Mode::Quoted, asked_at(evidence));
         if evidence.request.streams() {
             job.sink
                 .reply(asker.sending(Reply::Quoted(explained(reply.clone(), evidence))))
@@ -88,8 +89,14 @@ impl OneByOne for Generate {
             }
             None => {}
         }
+        metrics::count_answer(&reply, asked_at(evidence));
         job.sink.reply(asker.sending(Reply::Answer(explained(reply, evidence)))).await
     }
+}
+
+fn asked_at(evidence: &Evidence) -> SystemTime {
+    let asked_ms = evidence.deadline_ms.saturating_sub(evidence.request.timeout_ms());
+    UNIX_EPOCH + Duration::from_millis(asked_ms)
 }
 
 /// The model reads only the passages that were quoted.
@@ -114,6 +121,7 @@ async fn word(
     }
     let (mut pieces, mut checker) =
         (llm.stream(key.prompt.clone()), Checker::new(key.sources.clone()));
+    let mut is_first = true;
     loop {
         let piece = pieces.next().await.transpose().map_err(|error| error.to_string())?;
         let passed = match &piece {
@@ -122,6 +130,9 @@ async fn word(
             None => checker.end(),
         };
         for text in passed {
+            if std::mem::take(&mut is_first) {
+                metrics::time_first_text(Mode::Llm, asked_at(evidence));
+            }
             send(text).await?;
         }
         if piece.is_none() {

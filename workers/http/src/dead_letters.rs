@@ -4,7 +4,8 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use smartfarm_jetstream::Bus;
-use smartfarm_schemas::api::DeadLetterPage;
+use smartfarm_schemas::api::{DeadLetterPage, FailedMessage};
+use smartfarm_schemas::binary::Binary;
 use smartfarm_schemas::catalog::Standing;
 use smartfarm_schemas::ids::FarmId;
 use smartfarm_schemas::log::Position;
@@ -20,6 +21,15 @@ pub async fn list(
     Query(paging): Query<Paging>,
 ) -> Result<Json<DeadLetterPage>, ApiError> {
     Ok(Json(bus.dead_letters(&farm, paging.after, page_size(paging.limit)?).await?))
+}
+
+pub async fn read(
+    State(bus): State<Bus>,
+    Path((farm, sequence)): Path<(FarmId, u64)>,
+) -> Result<Json<FailedMessage>, ApiError> {
+    let (failed, is_whole) = bus.dead_letter(&farm, sequence).await?.ok_or_else(missing)?;
+    let body = is_whole.then(|| Binary(failed.body.into()));
+    Ok(Json(FailedMessage { subject: failed.subject, headers: failed.headers, body }))
 }
 
 pub async fn retry(

@@ -42,14 +42,14 @@ pub async fn submit(
     if let Some(announced) =
         headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok())
     {
-        check_size(announced)?;
+        check_size(oversized(announced))?;
     }
-    let upload = Upload { farm, name, lane: options.lane, bytes: spool(body).await? };
+    let upload = Upload { farm, name, lane: options.lane, bytes: spool(body, oversized).await? };
     Ok((StatusCode::ACCEPTED, Json(bus.submit(upload, &trace).await?.0)))
 }
 
 /// Holds the body in a file with no name, so that a large upload needs no memory and a broken one leaves nothing.
-async fn spool(body: Body) -> Result<File, ApiError> {
+pub async fn spool(body: Body, oversized: fn(u64) -> Option<String>) -> Result<File, ApiError> {
     let no_room = |error: io::Error| {
         ApiError::new(StatusCode::INSUFFICIENT_STORAGE, format!("cannot hold the upload: {error}"))
     };
@@ -59,15 +59,15 @@ async fn spool(body: Body) -> Result<File, ApiError> {
         let chunk = chunk
             .map_err(|error| ApiError::bad_request(format!("the upload broke off: {error}")))?;
         size += chunk.len() as u64;
-        check_size(size)?;
+        check_size(oversized(size))?;
         file.write_all(&chunk).await.map_err(no_room)?;
     }
     file.flush().await.map_err(no_room)?;
     Ok(file)
 }
 
-fn check_size(size: u64) -> Result<(), ApiError> {
-    oversized(size).map_or(Ok(()), |cause| Err(ApiError::new(StatusCode::PAYLOAD_TOO_LARGE, cause)))
+fn check_size(refusal: Option<String>) -> Result<(), ApiError> {
+    refusal.map_or(Ok(()), |cause| Err(ApiError::new(StatusCode::PAYLOAD_TOO_LARGE, cause)))
 }
 
 pub async fn status(
@@ -78,7 +78,7 @@ pub async fn status(
     status.map(Json).ok_or_else(|| missing(&farm, &name))
 }
 
-fn missing(farm: &FarmId, name: &DocumentName) -> ApiError {
+pub fn missing(farm: &FarmId, name: &DocumentName) -> ApiError {
     ApiError::not_found(format!("the farm {farm} has no document named {:?}", name.as_str()))
 }
 
@@ -132,7 +132,7 @@ pub async fn submit_again(
     }
     let revision =
         Revision { farm: farm.clone(), document: document.clone(), version: status.version };
-    let bytes = spool(stored(bus, revision).await?).await?;
+    let bytes = spool(stored(bus, revision).await?, oversized).await?;
     let upload = Upload { farm: farm.clone(), name: status.name, lane: Lane::Interactive, bytes };
     Ok(bus.submit(upload, trace).await?.0)
 }

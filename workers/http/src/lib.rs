@@ -11,6 +11,7 @@ mod guard;
 mod health;
 mod mcp;
 mod openapi;
+mod operations;
 mod problem;
 mod questions;
 mod rate;

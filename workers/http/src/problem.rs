@@ -6,6 +6,7 @@ use axum::response::{IntoResponse, Response};
 use smartfarm_jetstream::BusError;
 use smartfarm_schemas::api::{Problem, ProblemMessage};
 use smartfarm_schemas::wire::Malformed;
+use smartfarm_transfer::TransferError;
 
 /// Is sent as an RFC 9457 problem document.
 pub struct ApiError {
@@ -60,7 +61,20 @@ impl From<BusError> for ApiError {
     fn from(error: BusError) -> Self {
         let status = match error {
             BusError::Unavailable(_) => StatusCode::SERVICE_UNAVAILABLE,
+            BusError::Full(_) => StatusCode::INSUFFICIENT_STORAGE,
             BusError::Invalid(_) => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        Self::new(status, error.to_string())
+    }
+}
+
+impl From<TransferError> for ApiError {
+    fn from(error: TransferError) -> Self {
+        let status = match error {
+            TransferError::Bus(error) => return error.into(),
+            TransferError::Unreadable(_) => StatusCode::BAD_REQUEST,
+            TransferError::Conflict(_) => StatusCode::CONFLICT,
+            TransferError::Io(_) => StatusCode::INSUFFICIENT_STORAGE,
         };
         Self::new(status, error.to_string())
     }

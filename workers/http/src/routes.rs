@@ -11,11 +11,12 @@ use smartfarm_schemas::limits::{MAX_LOG_BYTES, MAX_PHOTO_BYTES};
 use crate::access::{Need, admit};
 use crate::openapi::{Described, OpenApi};
 use crate::{
-    Door, buckets, chat, dead_letters, documents, graph, health, mcp, questions, readings,
-    revisions, rules, status, tokens, tuning, zones,
+    Door, buckets, chat, dead_letters, documents, graph, health, mcp, operations, questions,
+    readings, revisions, rules, status, tokens, tuning, zones,
 };
 
 const JSON_BYTES: usize = 2 << 20;
+const INVENTORY_BYTES: usize = 64 << 20;
 /// A photo grows by a third in base64.
 const PHOTO_BYTES: usize = MAX_PHOTO_BYTES * 3 / 2;
 
@@ -118,8 +119,18 @@ impl<'a> Routes<'a> {
         self.add("GET weights", Read, tuning::weights, "The fusion weights");
         self.add("PUT weights", Admin, tuning::set_weights, "Replace the fusion weights");
         self.add("GET dead-letters", Read, dead_letters::list, "Messages that failed for good");
+        self.add("GET dead-letters/{sequence}", Admin, dead_letters::read, "Read one");
         self.add("POST dead-letters/{sequence}/retry", Admin, dead_letters::retry, "Try one again");
         self.add("DELETE dead-letters/{sequence}", Admin, dead_letters::delete, "Discard one");
+        self.add("GET checkup", Admin, operations::checkup, "Check servers, models and views");
+        self.add("POST replay", Admin, operations::replay, "Make things again from the log");
+        self.taking(INVENTORY_BYTES).add(
+            "POST export",
+            Admin,
+            operations::export,
+            "The farm's knowledge",
+        );
+        self.add("POST import", Admin, operations::import, "Take an export in");
         self.add("GET tokens", Admin, tokens::list, "The farm's tokens");
         self.add("POST tokens", Admin, tokens::create, "Make a token");
         self.add("DELETE tokens/{id}", Admin, tokens::revoke, "Revoke a token");

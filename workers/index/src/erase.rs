@@ -16,9 +16,15 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 
 impl Index {
     pub(crate) async fn erase(&self, revision: &Revision) -> Outcome {
-        self.vectors.erase(revision).await.map_err(failure)?;
-        self.graph.erase(revision).await.map_err(failure)?;
+        self.erase_from_stores(revision).await?;
         Ok(self.bus.erase(revision).await?)
+    }
+
+    pub(crate) async fn erase_from_stores(&self, revision: &Revision) -> Outcome {
+        for embedder in self.bus.embedders().await?.in_use() {
+            self.vectors.of(embedder).erase(revision).await.map_err(failure)?;
+        }
+        self.graph.erase(revision).await.map_err(failure)
     }
 
     /// A worker that crashes between a late write and its check leaves content that no message

@@ -2,174 +2,118 @@
 //! once a version is whole in both.
 
 mod erase;
+mod patrol;
 mod points;
+mod replay;
+mod write;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use smartfarm_jetstream::{Bus, Capacity, Failure, Job, Outcome, Stage};
+use smartfarm_jetstream::{Bus, Capacity, Failure, Job, Outcome, Sink, Stage};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::catalog::{DocumentRecord, Standing, Step};
-use smartfarm_schemas::ids::{FarmId, Revision};
-use smartfarm_schemas::log::{AnyEvent, EmbedderId, Logged, Passages, Position};
-use smartfarm_stores::{Author, Graph, Point, StoreError, VectorStore};
+use smartfarm_schemas::ids::Revision;
+use smartfarm_schemas::log::{AnyEvent, Logged};
+use smartfarm_schemas::replay::FarmReplay;
+use smartfarm_schemas::wire::{Decode, Malformed, RawMessage};
+use smartfarm_stores::{Graph, StoreError, VectorStore};
+
+// Each store has one writer a farm, so the gain is in large batches: one flush for many messages.
+const BATCH_SIZE: usize = 64;
 
 #[derive(Clone)]
 pub struct Index {
-    pub bus: Bus,
-    pub vectors: Arc<dyn VectorStore>,
-    pub graph: Arc<Graph>,
-    pub embedder: EmbedderId,
+    bus: Bus,
+    vectors: Arc<dyn VectorStore>,
+    graph: Arc<Graph>,
+    /// A store that was away may have come back empty.
+    needs_audit: Arc<AtomicBool>,
 }
 
-type IndexJob = Job<Logged<AnyEvent>>;
+pub enum Input {
+    Event(Logged<AnyEvent>),
+    Replay(FarmReplay),
+}
 
-/// What is left to do for a job once its part of the graph is written.
-struct Plan {
-    points: Vec<Point>,
-    step: Option<Step>,
+impl Decode for Input {
+    fn decode(raw: &RawMessage) -> Result<Self, Malformed> {
+        if raw.subject.ends_with(".work.replay") {
+            return FarmReplay::decode(raw).map(Self::Replay);
+        }
+        Logged::decode(raw).map(Self::Event)
+    }
 }
 
 impl Stage for Index {
     const NAME: StageName = StageName::Index;
-    type Input = Logged<AnyEvent>;
+    type Input = Input;
 
-    // Each store has one writer a farm, so the gain is in large batches: one flush for many messages.
     fn capacity(&self) -> Capacity {
-        Capacity { batches: 1, batch_size: 64 }
+        Capacity { batches: 1, batch_size: BATCH_SIZE }
     }
 
-    async fn handle(&self, jobs: &[IndexJob]) -> Vec<Outcome> {
-        let (mut outcomes, mut steps) =
-            (Vec::new(), BTreeMap::<&Revision, Vec<(usize, Step)>>::new());
-        let mut writes = BTreeMap::<&FarmId, (Vec<usize>, Vec<Point>)>::new();
-        let mut records = BTreeMap::new();
+    async fn handle(&self, jobs: &[Job<Input>]) -> Vec<Outcome> {
+        let (mut outcomes, mut places, mut events) = (vec![Ok(()); jobs.len()], vec![], vec![]);
         for (at, job) in jobs.iter().enumerate() {
-            let revision = &job.input.position.revision;
-            if !records.contains_key(revision) {
-                records.insert(revision, self.record_of(revision).await);
-            }
-            let plan = async {
-                self.plan(&job.input, records[revision].as_ref().map_err(Failure::clone)?).await
-            };
-            outcomes.push(plan.await.map(|plan| {
-                steps.entry(revision).or_default().extend(plan.step.map(|step| (at, step)));
-                if !plan.points.is_empty() {
-                    let (writers, points) = writes.entry(&revision.farm).or_default();
-                    writers.push(at);
-                    points.extend(plan.points);
+            match &job.input {
+                Input::Replay(order) => outcomes[at] = self.replay(order, &job.sink).await,
+                Input::Event(event) => {
+                    places.push(at);
+                    events.push(event);
                 }
-            }));
-        }
-        for (farm, (writers, points)) in writes {
-            let written = self.vectors.write(farm, points).await.map_err(failure);
-            writers.into_iter().for_each(|at| outcomes[at] = written.clone());
-        }
-        for (revision, mut steps) in steps {
-            steps.retain(|(at, _)| outcomes[*at].is_ok());
-            if let Some((first, _)) = steps.first() {
-                let recorded = self.record(&jobs[*first], revision, &steps).await;
-                steps.iter().for_each(|(at, _)| outcomes[*at] = recorded.clone());
             }
+        }
+        let mut done = BTreeMap::<&Revision, (Vec<usize>, Vec<Step>)>::new();
+        let written = self.write(&events, Stores::BOTH).await;
+        for ((at, event), written) in places.into_iter().zip(events).zip(written) {
+            match written {
+                Ok(None) => {}
+                Ok(Some(step)) => {
+                    let (places, steps) = done.entry(&event.position.revision).or_default();
+                    places.push(at);
+                    steps.push(step);
+                }
+                Err(failure) => outcomes[at] = Err(failure),
+            }
+        }
+        for (revision, (places, steps)) in done {
+            let recorded = self.record(&jobs[places[0]].sink, revision, &steps).await;
+            places.into_iter().for_each(|at| outcomes[at] = recorded.clone());
+        }
+        if outcomes.iter().any(|outcome| matches!(outcome, Err(Failure::Outage(_)))) {
+            self.needs_audit.store(true, Ordering::Relaxed);
         }
         outcomes
     }
 }
 
+/// Which of the stores to write to.
+#[derive(Clone, Copy)]
+struct Stores {
+    vectors: bool,
+    graph: bool,
+}
+
+impl Stores {
+    const BOTH: Self = Self { vectors: true, graph: true };
+}
+
 impl Index {
-    /// Erases a revision that is gone.
-    async fn record_of(&self, revision: &Revision) -> Result<DocumentRecord, Failure> {
-        let record = self.bus.catalog().get(&revision.farm, &revision.document).await?;
-        if record.standing(revision.version) == Standing::Gone {
-            self.erase(revision).await?;
-        }
-        Ok(record)
+    pub fn new(bus: Bus, vectors: Arc<dyn VectorStore>, graph: Arc<Graph>) -> Self {
+        Self { bus, vectors, graph, needs_audit: Arc::new(true.into()) }
     }
 
-    async fn plan(
-        &self,
-        logged: &Logged<AnyEvent>,
-        record: &DocumentRecord,
-    ) -> Result<Plan, Failure> {
-        let Logged { position, event } = logged;
-        let Position { revision, batch, .. } = position;
-        let (points, step) = match (record.standing(revision.version), event) {
-            (_, AnyEvent::Deleted(_)) | (Standing::Failed | Standing::Gone, _) => (vec![], None),
-            (Standing::Unknown, _) => {
-                return Err(Failure::Rejected("the catalog has no record of this version".into()));
-            }
-            (_, AnyEvent::Submitted(_) | AnyEvent::Picture(_) | AnyEvent::Retired(_)) => {
-                (vec![], None)
-            }
-            (_, AnyEvent::Manifest(manifest)) => (vec![], Some(Step::Manifest(manifest.clone()))),
-            (_, AnyEvent::Passages(passages)) => {
-                (points::by_keywords(position, passages), Some(Step::Keywords(*batch)))
-            }
-            (_, AnyEvent::Vectors(vectors)) => {
-                let points =
-                    points::whole(position, &self.passages(revision, *batch).await?, vectors);
-                let misfit = || {
-                    Failure::Rejected(format!(
-                        "the vectors of {} do not fit these passages",
-                        vectors.embedder.model
-                    ))
-                };
-                (
-                    points.filter(|_| vectors.embedder == self.embedder).ok_or_else(misfit)?,
-                    Some(Step::Vectors(*batch)),
-                )
-            }
-            (_, AnyEvent::Facts(facts)) => {
-                let passages = self.passages(revision, *batch).await?;
-                // They come again when the rules or the farm's glossary have changed.
-                if record.has_facts(revision.version, *batch) {
-                    let ordinals = passages.iter().map(|(_, passage)| passage.ordinal).collect();
-                    self.graph.forget(revision, ordinals, Author::Rules).await.map_err(failure)?;
-                }
-                self.graph.write(revision, &passages, facts).await.map_err(failure)?;
-                (vec![], Some(Step::Facts(*batch)))
-            }
-            // The step changes nothing, but has the revision looked at again after the write.
-            (_, AnyEvent::Note(note)) => {
-                let point =
-                    points::of_note(position, &self.passages(revision, note.batch).await?, note);
-                (Vec::from_iter(point), Some(Step::Started))
-            }
-            (_, AnyEvent::Findings(findings)) => {
-                let passages = self.passages(revision, findings.batch).await?;
-                let own = passages.iter().filter(|(section, _)| section.ordinal == *batch);
-                let ordinals = own.map(|(_, passage)| passage.ordinal).collect();
-                self.graph.forget(revision, ordinals, Author::Model).await.map_err(failure)?;
-                self.graph
-                    .write_relations(revision, &passages, &findings.relations, Author::Model)
-                    .await
-                    .map_err(failure)?;
-                (vec![], Some(Step::Started))
-            }
-        };
-        Ok(Plan { points, step })
-    }
-
-    /// Vectors, facts and notes meet their passages on the log, so any process can take any message.
-    async fn passages(&self, revision: &Revision, batch: u32) -> Result<Passages, Failure> {
-        let passages = self.bus.logged(revision, batch).await?;
-        passages.ok_or_else(|| Failure::Retry("the batch's passages are not on the log".into()))
-    }
-
-    async fn record(
-        &self,
-        job: &IndexJob,
-        revision: &Revision,
-        steps: &[(usize, Step)],
-    ) -> Outcome {
+    async fn record(&self, sink: &Sink, revision: &Revision, steps: &[Step]) -> Outcome {
         let advance = |record: &mut DocumentRecord| {
-            steps.iter().for_each(|(_, step)| record.advance(revision.version, step))
+            steps.iter().for_each(|step| record.advance(revision.version, step))
         };
         let record = self.bus.catalog().update(&revision.farm, &revision.document, advance).await?;
         match record.standing(revision.version) {
             // A deletion marks and then erases; we write and then look. One of the two sees the other.
             Standing::Gone => self.erase(revision).await,
-            _ if record.head == Some(revision.version) => job.sink.retire(revision, &record).await,
+            _ if record.head == Some(revision.version) => sink.retire(revision, &record).await,
             _ => Ok(()),
         }
     }

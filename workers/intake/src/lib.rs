@@ -1,6 +1,7 @@
 //! The `intake` stage: gives each inbox message its place in the catalog, stores the original, and
 //! starts the revision on the log. It does no slow work, so a deletion never waits behind a manual.
 
+mod copies;
 mod lanes;
 
 use std::collections::HashSet;
@@ -40,6 +41,8 @@ impl OneByOne for Intake {
         }
         let record = match action {
             Action::Submit(content) => self.submit(job, &revision, content).await?,
+            Action::Copy { bundle, stamp } => self.copy(job, &revision, bundle, stamp).await?,
+            Action::Again(of) => self.again(job, &revision, *of).await?,
             Action::Delete => self.delete(job, &revision).await?,
         };
         job.sink.retire(&revision, &record).await

@@ -100,7 +100,7 @@ impl Door {
                         .bury_at_door(&readings.subject(), readings.body.clone(), &cause)
                         .await;
                 }
-                Err(BusError::Unavailable(_)) => {
+                Err(BusError::Unavailable(_) | BusError::Full(_)) => {
                     tokio::time::sleep(Duration::from_millis(500)).await
                 }
             }

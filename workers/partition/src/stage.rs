@@ -38,7 +38,9 @@ impl OneByOne for Partition {
         let Logged { position: Position { revision, lane, .. }, event: original } = &job.input;
         let start = |record: &mut DocumentRecord| record.advance(revision.version, &Step::Started);
         let record = self.bus.catalog().update(&revision.farm, &revision.document, start).await?;
-        if record.standing(revision.version) != Standing::Live {
+        // A copy brings its passages with it, and a head that is being replaced has them already.
+        let is_latest = record.latest.as_ref().is_some_and(|own| own.version == revision.version);
+        if record.standing(revision.version) != Standing::Live || record.is_copy() || !is_latest {
             return Ok(());
         }
         let mut document = self.read(revision, original).await?;

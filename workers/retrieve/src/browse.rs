@@ -54,7 +54,7 @@ impl Retrieve {
 
         let evidence = ties.values().flat_map(|(_, passages)| passages.iter().take(MOST_EVIDENCE));
         let evidence = Vec::from_iter(evidence.copied().collect::<BTreeSet<_>>());
-        let mut passages = within(STORE_TIMEOUT, self.vectors.fetch(farm, evidence)).await?;
+        let mut passages = within(STORE_TIMEOUT, self.vectors().fetch(farm, evidence)).await?;
         let keep_current = catalog
             .view(farm, |records| passages.retain(|passage| is_current(&passage.source, records)));
         within(STORE_TIMEOUT, keep_current).await?;

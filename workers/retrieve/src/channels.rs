@@ -4,22 +4,21 @@ use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
 use std::time::{Duration, Instant};
 
-use smartfarm_jetstream::{Failure, FarmRecords};
+use smartfarm_jetstream::{Failure, FarmRecords, metrics};
 use smartfarm_language::{Glossary, Question, Rarity};
-use smartfarm_ranking::{Asked, Calibration, Candidate, Signals, rank, rank_by_rrf};
+use smartfarm_ranking::{Asked, Candidate, Signals, rank, rank_by_rrf};
 use smartfarm_schemas::api::{Channel, Filters, Kind, Source, Timings};
 use smartfarm_schemas::ids::{DocumentName, FarmId, PassageId, Revision};
 use smartfarm_schemas::steps::Step;
 use smartfarm_stores::{Query, Scope, StoreError};
 
-use crate::{Retrieve, calibration};
+use crate::Retrieve;
 
 /// How many passages each channel offers, at the least.
 const DEPTH: usize = 40;
 /// The graph offers these from the question's entities, before the best hits are known.
 const FIRST_GRAPH_OFFERS: usize = 15;
 pub const STORE_TIMEOUT: Duration = Duration::from_secs(5);
-const MODEL_TIMEOUT: Duration = Duration::from_secs(10);
 const MOST_SEARCHES: usize = 3;
 
 #[derive(Clone, Copy)]
@@ -65,6 +64,7 @@ impl Retrieve {
                 }
                 drop_empty_and_repeated(&mut found.ranked, filters);
                 self.rerank(search, &mut found).await;
+                metrics::time_search(&found.timings);
                 return Ok(found);
             }
         }
@@ -73,13 +73,14 @@ impl Retrieve {
     async fn run_channels(&self, search: Search<'_>, scope: &Scope) -> Result<Found, Failure> {
         let (Search { farm, filters, .. }, depth) = (search, search.wanted.max(DEPTH));
         let question = Question::with_glossary(search.text, search.glossary);
+        let space = self.spaces.current();
         let nearest = async |query| {
-            let hits =
-                within(STORE_TIMEOUT, self.vectors.search(farm, vec![query], scope, depth)).await?;
+            let hits = within(STORE_TIMEOUT, space.vectors.search(farm, vec![query], scope, depth))
+                .await?;
             Ok::<Vec<PassageId>, String>(hits.concat().iter().map(|hit| hit.id).collect())
         };
         let dense = when(filters.allows(Channel::Dense), async {
-            let meaning = self.meaning_of(search.meaning).await?;
+            let meaning = space.meaning_of(search.meaning).await?;
             Ok((nearest(Query::Dense(meaning.0.clone())).await?, meaning))
         });
         let sparse = when(
@@ -139,14 +140,6 @@ impl Retrieve {
         Ok(found)
     }
 
-    async fn meaning_of(&self, text: &str) -> Result<(Vec<f32>, Calibration), String> {
-        // Still to be measured if the embedder was away at the start.
-        let calibration =
-            self.calibration.get_or_try_init(|| calibration::measure(&self.models.embedder));
-        let calibration = *within(MODEL_TIMEOUT, calibration).await?;
-        Ok((within(MODEL_TIMEOUT, self.models.embedder.embed_query(text)).await?, calibration))
-    }
-
     async fn admit<const N: usize>(
         &self,
         farm: &FarmId,
@@ -165,7 +158,7 @@ impl Retrieve {
         }
         // The passages' text is in Qdrant alone. An asker cannot wait out its outage, so they are told now.
         let fetched =
-            within(STORE_TIMEOUT, self.vectors.fetch(farm, new.keys().copied().collect())).await;
+            within(STORE_TIMEOUT, self.vectors().fetch(farm, new.keys().copied().collect())).await;
         for passage in fetched.map_err(Failure::Rejected)? {
             let channels = new.remove(&passage.id).unwrap_or_default();
             found.ranked.push(Candidate::new(passage, channels, &found.asked));
@@ -175,8 +168,8 @@ impl Retrieve {
 
     async fn rarity(&self, farm: &FarmId, question: &Question) -> Result<Rarity, StoreError> {
         let terms = question.terms.keys().copied().collect();
-        let (known, passages) =
-            tokio::try_join!(self.vectors.idf(farm, terms), self.vectors.count(farm))?;
+        let vectors = self.vectors();
+        let (known, passages) = tokio::try_join!(vectors.idf(farm, terms), vectors.count(farm))?;
         // BM25's IDF of a term that is in no passage.
         Ok(Rarity { known, unknown: (2.0 * passages as f32 + 2.0).ln() })
     }

@@ -3,6 +3,7 @@
 mod browse;
 mod calibration;
 mod channels;
+mod checkup;
 mod evidence;
 mod gather;
 mod graph;
@@ -11,13 +12,12 @@ mod photo;
 mod readings;
 mod rewrite;
 mod shaping;
+mod space;
 
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use channels::{Search, timed};
-use smartfarm_ranking::Calibration;
-
 use serde_json::{Value, json};
 use smartfarm_jetstream::{Bus, Failure, Job, OneByOne, Outcome};
 use smartfarm_models::{Embedder, Generator, PictureEmbedder, Reranker};
@@ -28,10 +28,11 @@ use smartfarm_schemas::limits::DEFAULT_TIMEOUT_MS;
 use smartfarm_schemas::lookup::Lookup;
 use smartfarm_schemas::question::{Addressed, Reply, Request};
 use smartfarm_stores::{Graph, VectorStore};
-use tokio::sync::OnceCell;
+use space::Spaces;
 
 pub struct Models {
-    pub embedder: Embedder,
+    /// The one that answers, and then any that is to take its place.
+    pub embedders: Vec<Embedder>,
     pub picture_embedder: Option<PictureEmbedder>,
     pub reranker: Option<Reranker>,
     pub llm: Option<Arc<Generator>>,
@@ -40,9 +41,8 @@ pub struct Models {
 pub struct Retrieve {
     bus: Bus,
     models: Models,
-    vectors: Arc<dyn VectorStore>,
+    spaces: Spaces,
     graph: Arc<Graph>,
-    calibration: OnceCell<Calibration>,
 }
 
 impl OneByOne for Retrieve {
@@ -64,6 +64,9 @@ impl OneByOne for Retrieve {
             > Duration::from_millis(timeout_ms.max(DEFAULT_TIMEOUT_MS))
         {
             return Err(Failure::Rejected("the deadline passed before a worker was free".into()));
+        }
+        if let Some(answering) = self.bus.embedder().await? {
+            self.spaces.switch_to(answering);
         }
         match body {
             Request::Lookup(lookup) => {
@@ -88,15 +91,18 @@ impl OneByOne for Retrieve {
 }
 
 impl Retrieve {
-    /// Calibrates the embedder now, since on a slow box that can take longer than a question may.
     pub async fn new(
         bus: Bus,
-        models: Models,
+        mut models: Models,
         vectors: Arc<dyn VectorStore>,
         graph: Arc<Graph>,
     ) -> Self {
-        let calibration = OnceCell::new_with(calibration::measure(&models.embedder).await.ok());
-        Self { bus, models, vectors, graph, calibration }
+        let spaces = Spaces::new(std::mem::take(&mut models.embedders), &*vectors).await;
+        Self { bus, models, spaces, graph }
+    }
+
+    fn vectors(&self) -> Arc<dyn VectorStore> {
+        self.spaces.current().vectors.clone()
     }
 
     async fn look_up(&self, farm: &FarmId, lookup: &Lookup) -> Result<Value, String> {
@@ -107,6 +113,7 @@ impl Retrieve {
             Lookup::Entities { query, kind, limit } => {
                 json!(self.entities(farm, query, *kind, *limit).await?)
             }
+            Lookup::Checkup => json!(self.checkup(farm).await),
             Lookup::Neighbourhood(id) => json!(self.neighbourhood(farm, id).await?),
         })
     }

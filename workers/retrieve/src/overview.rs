@@ -48,7 +48,7 @@ impl Retrieve {
             .copied()
             .collect();
         let (passages, around) = tokio::try_join!(
-            self.vectors.fetch(farm, ids),
+            async { self.vectors().fetch(farm, ids).await },
             self.graph.edges(farm, &members, scope)
         )?;
         let topic = |member: &str| {

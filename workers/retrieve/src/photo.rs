@@ -40,7 +40,7 @@ impl Retrieve {
         let scope = self.bus.catalog().view(farm, |records| scope(farm, records, filters)).await?;
         let find = async {
             let mut hits = self
-                .vectors
+                .vectors()
                 .search(farm, vec![Query::Picture(vector)], &scope, MOST_LOOK_ALIKES)
                 .await?
                 .concat();
@@ -48,7 +48,7 @@ impl Retrieve {
                 hits.first().map_or(0.0, |best| LEAST_LIKENESS.max(best.score - LIKENESS_MARGIN));
             hits.retain(|hit| hit.score >= least);
             let mut pictures =
-                self.vectors.fetch(farm, hits.iter().map(|hit| hit.id).collect()).await?;
+                self.vectors().fetch(farm, hits.iter().map(|hit| hit.id).collect()).await?;
             pictures.sort_by_key(|picture| hits.iter().position(|hit| hit.id == picture.id));
             Ok::<_, smartfarm_stores::StoreError>(pictures)
         };

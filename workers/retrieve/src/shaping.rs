@@ -60,7 +60,8 @@ impl Retrieve {
                 .map(|ordinal| revision.passage_id(ordinal))
         };
         let best = &found.ranked[..found.ranked.len().min(EXPANDED)];
-        let fetch = self.vectors.fetch(search.farm, best.iter().flat_map(beside).collect());
+        let vectors = self.vectors();
+        let fetch = vectors.fetch(search.farm, best.iter().flat_map(beside).collect());
         let passages = within(STORE_TIMEOUT, fetch).await.unwrap_or_default();
         let is_allowed =
             |near: &Candidate| {

@@ -12,6 +12,13 @@ use smartfarm_stores::{EmbeddedQdrant, VectorStore};
 
 use super::System;
 
+pub async fn count_in_graph(url: String, cypher: &str) -> i64 {
+    let client = FalkorClientBuilder::new_async().with_connection_info(url.try_into().unwrap());
+    let mut graph = client.build().await.unwrap().select_graph("smartfarm-default");
+    let rows = graph.query(cypher).execute().await.unwrap().data;
+    rows.into_values_lossy().next().unwrap()[0].to_i64().unwrap()
+}
+
 impl System {
     /// The one number that a query returns.
     pub async fn count_in_graph(&self, cypher: &str) -> i64 {
@@ -22,14 +29,7 @@ impl System {
                 .to_string()
                 .replace("%2F", "/")
         );
-        let client = FalkorClientBuilder::new_async()
-            .with_connection_info(url.try_into().unwrap())
-            .build()
-            .await
-            .unwrap();
-        let rows =
-            client.select_graph("smartfarm-default").query(cypher).execute().await.unwrap().data;
-        rows.into_values_lossy().next().unwrap()[0].to_i64().unwrap()
+        count_in_graph(url, cypher).await
     }
 
     /// Every message of every stream and bucket.

@@ -1,4 +1,8 @@
+mod cluster;
+mod collector;
 mod contents;
+mod disk;
+mod holdings;
 mod llama_server;
 mod minio;
 mod mosquitto;
@@ -11,6 +15,10 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+pub use cluster::{Cluster, Service};
+pub use collector::Collector;
+pub use contents::count_in_graph;
+pub use disk::SmallDisk;
 pub use llama_server::llama_server;
 pub use minio::Minio;
 pub use mosquitto::{Listener, Mosquitto, MqttClient};
@@ -56,6 +64,16 @@ pub fn http_client() -> reqwest::Client {
     #[expect(deprecated, reason = "as in the binary")]
     rustls::crypto::ring::default_provider().install_default().ok();
     reqwest::Client::builder().no_proxy().timeout(PATIENCE).build().unwrap()
+}
+
+pub async fn metric(door: &str, series: &str) -> f64 {
+    let page = http_client().get(format!("{door}/metrics")).send().await.unwrap();
+    let (page, series) = (page.text().await.unwrap(), format!("smartfarm_{series} "));
+    page.lines().find_map(|line| line.strip_prefix(&series)?.parse().ok()).unwrap_or(0.0)
+}
+
+pub fn tries(stage: impl ToString, outcome: &str) -> String {
+    format!("messages_total{{outcome=\"{outcome}\",stage=\"{}\"}}", stage.to_string())
 }
 
 pub fn token_id(token: &str) -> &str {

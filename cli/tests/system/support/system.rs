@@ -1,5 +1,5 @@
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 
@@ -34,10 +34,28 @@ impl System {
     }
 
     pub fn start_with(flags: &[&str]) -> Self {
-        let (folder, flags) = (
-            TempDir::new().unwrap(),
-            flags.iter().map(|flag| flag.to_string()).collect::<Vec<_>>(),
+        Self::start_in(TempDir::new().unwrap(), flags)
+    }
+
+    /// On a data folder that `fill` makes.
+    pub fn start_after(fill: impl FnOnce(&Path)) -> Self {
+        let folder = TempDir::new().unwrap();
+        fill(&data_dir(&folder));
+        Self::start_in(folder, &[])
+    }
+
+    /// The HTTP door alone, on servers that something else runs.
+    pub fn door_to(nats: &str) -> Self {
+        let address = format!("127.0.0.1:{}", super::free_port());
+        let process = Process::spawn(
+            smartfarm().env("NATS_URL", nats).args(["worker", "http", "--listen", &address]),
         );
+        let (http, folder) = (format!("http://{address}"), TempDir::new().unwrap());
+        Self { process, http, nats: nats.into(), token: None, flags: vec![], folder }
+    }
+
+    pub fn start_in(folder: TempDir, flags: &[&str]) -> Self {
+        let flags: Vec<String> = flags.iter().map(|flag| flag.to_string()).collect();
         let (process, http, nats) = launch(&folder, &flags);
         Self { process, http, nats, token: None, flags, folder }
     }
@@ -65,6 +83,31 @@ impl System {
 
     pub fn cli(&self, arguments: &[&str]) -> Output {
         smartfarm().env("SMARTFARM_URL", &self.http).args(arguments).output().unwrap()
+    }
+
+    /// What a command that succeeds prints.
+    #[track_caller]
+    pub fn run(&self, arguments: &[&str]) -> Value {
+        let output = self.cli(arguments);
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap().into()
+    }
+
+    /// All that a command that fails prints.
+    #[track_caller]
+    pub fn refusal(&self, arguments: &[&str]) -> Value {
+        let output = self.cli(arguments);
+        assert!(!output.status.success(), "{output:?}");
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap().into()
+    }
+
+    pub async fn metric(&self, series: &str) -> f64 {
+        super::metric(&self.http, series).await
+    }
+
+    /// How many tries of this process's stage ended so.
+    pub async fn tries(&self, stage: impl ToString, outcome: &str) -> u64 {
+        self.metric(&super::tries(stage, outcome)).await as u64
     }
 
     pub fn endpoint(&self, name: &str) -> String {

@@ -1,5 +1,5 @@
 use std::path::Path;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use llama_cpp_2::context::params::LlamaPoolingType;
@@ -7,7 +7,7 @@ use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::token::LlamaToken;
 
 use super::load_model;
-use super::pool::{self, Batch};
+use super::pool::{self, Pools, Queue};
 use crate::{ModelError, Pooling, Priority, cores};
 
 const MOST_CONTEXTS: usize = 4;
@@ -18,8 +18,8 @@ pub struct LocalEmbedder {
     model: Arc<LlamaModel>,
     window: usize,
     pooling: Pooling,
-    questions: mpsc::Sender<Batch>,
-    ingest: mpsc::Sender<Batch>,
+    questions: Queue,
+    ingest: Queue,
 }
 
 impl LocalEmbedder {
@@ -48,8 +48,9 @@ impl LocalEmbedder {
             Pooling::First => LlamaPoolingType::Cls,
             Pooling::Last => LlamaPoolingType::Last,
         };
-        let questions = pool::start(&model, window, kind, 1, Priority::Question)?;
-        let ingest = pool::start(&model, window, kind, for_ingest, Priority::Ingest)?;
+        let pools = Pools::new(gguf, &model, window, kind);
+        let questions = pools.start(1, Priority::Question)?;
+        let ingest = pools.start(for_ingest, Priority::Ingest)?;
         Ok(Self { model, window, pooling, questions, ingest })
     }
 

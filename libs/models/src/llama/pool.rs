@@ -1,5 +1,6 @@
-//! Contexts that take batches of token sequences from one queue, and pool each sequence's outputs.
+//! Threads that take batches of token sequences from one queue, and pool each sequence's outputs.
 
+use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc};
 
 use futures::future::try_join_all;
@@ -26,8 +27,20 @@ pub struct Batch {
     reply: oneshot::Sender<Result<Vec<Vec<f32>>, ModelError>>,
 }
 
+pub type Queue = mpsc::Sender<Batch>;
+type Batches = Arc<Mutex<mpsc::Receiver<Batch>>>;
+/// One sequence's pooled output.
+type Encode = Arc<dyn Fn(&[LlamaToken]) -> Vec<f32> + Send + Sync>;
+
+pub struct Pools {
+    model: Arc<LlamaModel>,
+    window: usize,
+    pooling: LlamaPoolingType,
+    own_encoder: Option<Encode>,
+}
+
 pub async fn run(
-    queue: &mpsc::Sender<Batch>,
+    queue: &Queue,
     sequences: impl Iterator<Item = Vec<LlamaToken>>,
 ) -> Result<Vec<Vec<f32>>, ModelError> {
     let mut batches: Vec<Vec<Vec<LlamaToken>>> = Vec::new();
@@ -49,18 +62,44 @@ pub async fn run(
     Ok(try_join_all(replies).await?.concat())
 }
 
-pub fn start(
-    model: &Arc<LlamaModel>,
-    window: usize,
-    pooling: LlamaPoolingType,
-    contexts: usize,
-    priority: Priority,
-) -> anyhow::Result<mpsc::Sender<Batch>> {
-    let (queue, batches) = mpsc::channel::<Batch>();
-    let batches = Arc::new(Mutex::new(batches));
-    let tokens = window.max(BATCH_TOKENS) as u32;
-    let threads = cores().div_ceil(contexts).min(MOST_THREADS) as i32;
-    for _ in 0..contexts {
+impl Pools {
+    pub fn new(
+        gguf: &Path,
+        model: &Arc<LlamaModel>,
+        window: usize,
+        pooling: LlamaPoolingType,
+    ) -> Self {
+        let own_encoder = own_encoder(gguf, model, pooling);
+        Self { model: model.clone(), window, pooling, own_encoder }
+    }
+
+    /// `contexts` counts only where llama.cpp runs the model. Our encoder takes a thread a core.
+    pub fn start(&self, contexts: usize, priority: Priority) -> anyhow::Result<Queue> {
+        let (queue, batches) = mpsc::channel();
+        let batches: Batches = Arc::new(Mutex::new(batches));
+        let Some(encode) = &self.own_encoder else {
+            (0..contexts).try_for_each(|_| self.start_context(contexts, &batches, priority))?;
+            return Ok(queue);
+        };
+        for _ in 0..cores() {
+            let (batches, encode) = (batches.clone(), encode.clone());
+            std::thread::Builder::new().name("embed".into()).spawn(move || {
+                serve(&batches, priority, |sequences| {
+                    Ok(sequences.iter().map(|tokens| encode(tokens)).collect())
+                });
+            })?;
+        }
+        Ok(queue)
+    }
+
+    fn start_context(
+        &self,
+        contexts: usize,
+        batches: &Batches,
+        priority: Priority,
+    ) -> anyhow::Result<()> {
+        let (tokens, pooling) = (self.window.max(BATCH_TOKENS) as u32, self.pooling);
+        let threads = cores().div_ceil(contexts).min(MOST_THREADS) as i32;
         let params = move || {
             LlamaContextParams::default()
                 .with_embeddings(true)
@@ -74,16 +113,51 @@ pub fn start(
                 .with_n_threads_batch(threads)
         };
         let batches = batches.clone();
-        spawn_context("embed", model, params, move |_, context| {
-            priority.apply_to_thread();
-            while let Some(batch) = batches.lock().ok().and_then(|batches| batches.recv().ok()) {
-                if !batch.reply.is_closed() {
-                    batch.reply.send(embed_batch(context, &batch.sequences)).ok();
-                }
-            }
-        })?;
+        spawn_context("embed", &self.model, params, move |_, context| {
+            serve(&batches, priority, |sequences| embed_batch(context, sequences));
+        })
     }
-    Ok(queue)
+}
+
+fn serve(
+    batches: &Batches,
+    priority: Priority,
+    mut work: impl FnMut(&[Vec<LlamaToken>]) -> Result<Vec<Vec<f32>>, ModelError>,
+) {
+    priority.apply_to_thread();
+    while let Some(batch) = batches.lock().ok().and_then(|batches| batches.recv().ok()) {
+        if !batch.reply.is_closed() {
+            batch.reply.send(work(&batch.sequences)).ok();
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn own_encoder(gguf: &Path, model: &LlamaModel, pooling: LlamaPoolingType) -> Option<Encode> {
+    use crate::encoder::{Encoder, Output, Shape};
+
+    let output = match pooling {
+        LlamaPoolingType::Mean => Output::Mean,
+        LlamaPoolingType::Cls => Output::First,
+        LlamaPoolingType::Rank => Output::Score,
+        _ => return None,
+    };
+    let stated = |key: &str| model.meta_val_str(&format!("bert.{key}")).ok();
+    let shape = Shape {
+        layers: stated("block_count")?.parse().ok()?,
+        heads: stated("attention.head_count")?.parse().ok()?,
+        // llama.cpp prints six decimals, and so BERT's 1e-12 as 0.
+        epsilon: stated("attention.layer_norm_epsilon")?.parse::<f32>().ok()?.max(1e-12),
+    };
+    let encoder = Encoder::open(gguf, shape, output)?;
+    Some(Arc::new(move |tokens| {
+        encoder.encode(&tokens.iter().map(|token| token.0 as usize).collect::<Vec<_>>())
+    }))
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn own_encoder(_: &Path, _: &LlamaModel, _: LlamaPoolingType) -> Option<Encode> {
+    None
 }
 
 fn embed_batch(

@@ -1,12 +1,12 @@
 use std::path::Path;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use anyhow::ensure;
 use llama_cpp_2::context::params::LlamaPoolingType;
 use llama_cpp_2::model::LlamaModel;
 
 use super::load_model;
-use super::pool::{self, Batch};
+use super::pool::{self, Pools, Queue};
 use crate::{ModelError, Priority};
 
 /// Of a question and a passage together.
@@ -15,7 +15,7 @@ const QUESTION_TOKENS: usize = 64;
 
 pub struct CrossEncoder {
     model: Arc<LlamaModel>,
-    queue: mpsc::Sender<Batch>,
+    queue: Queue,
 }
 
 impl CrossEncoder {
@@ -31,7 +31,8 @@ impl CrossEncoder {
             "{} is not a BERT or XLM-RoBERTa cross-encoder",
             gguf.display()
         );
-        let queue = pool::start(&model, WINDOW, LlamaPoolingType::Rank, 1, Priority::Question)?;
+        let queue = Pools::new(gguf, &model, WINDOW, LlamaPoolingType::Rank)
+            .start(1, Priority::Question)?;
         Ok(Self { model, queue })
     }
 

@@ -7,7 +7,7 @@ use smartfarm_schemas::ids::{FarmId, PassageId};
 use smartfarm_schemas::log::Predicate;
 
 use super::{Access, Graph};
-use crate::{Scope, StoreError};
+use crate::{Census, Held, Scope, StoreError};
 
 /// An entity in more passages than this costs too much even to look through.
 const LARGEST_DEGREE: usize = 1000;
@@ -48,6 +48,25 @@ impl Graph {
         );
         let chunks: Vec<String> = passages.iter().map(PassageId::to_string).collect();
         self.read(farm, &cypher, json!({"chunks": chunks}), link).await
+    }
+
+    /// Every chunk of a farm. It comes as one row, since a server may cut a long result short.
+    pub async fn census(&self, farm: &FarmId) -> Result<Census, StoreError> {
+        let cypher = "MATCH (chunk:Chunk) WITH chunk.revision AS revision, collect(chunk.id) AS ids
+             RETURN collect([revision, ids])";
+        let rows = self.run(farm, Access::Read, cypher, json!({})).await?;
+        let mut census = Census::new();
+        for pair in rows.iter().flatten().filter_map(FalkorValue::as_vec).flatten() {
+            if let Some([FalkorValue::String(revision), FalkorValue::Array(ids)]) =
+                pair.as_vec().map(Vec::as_slice)
+            {
+                let ids = ids.iter().filter_map(|id| id.as_string()?.parse::<PassageId>().ok());
+                census.extend(
+                    ids.map(|id| (id, Held { revision: revision.clone(), is_whole: true })),
+                );
+            }
+        }
+        Ok(census)
     }
 
     /// The surest relations that these entities have, either way.

@@ -11,15 +11,17 @@ use smartfarm_schemas::ids::{FarmId, PassageId, Revision};
 use smartfarm_schemas::log::EmbedderId;
 
 use super::shard::Shard;
-use super::{Point, QDRANT, Query, StoredPassage, VectorStore, collection_name};
-use crate::{Scope, Scored, StoreError};
+use super::{Point, QDRANT, Query, StoredPassage, VectorStore, collection_name, is_collection_of};
+use crate::{Census, Scope, Scored, StoreError};
 
 #[derive(Clone)]
-pub struct EmbeddedQdrant(Arc<Shards>);
+pub struct EmbeddedQdrant {
+    shards: Arc<Shards>,
+    embedder: EmbedderId,
+}
 
 struct Shards {
     folder: PathBuf,
-    embedder: EmbedderId,
     by_name: Mutex<HashMap<String, Arc<Shard>>>,
 }
 
@@ -31,17 +33,14 @@ impl EmbeddedQdrant {
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();
-            if name.ends_with(&embedder.fingerprint) {
+            if entry.path().extension().is_none() {
                 let shard = Shard::load(&entry.path())
                     .with_context(|| format!("cannot load the shard {name}"))?;
                 by_name.insert(name, Arc::new(shard));
             }
         }
-        Ok(Self(Arc::new(Shards {
-            folder: folder.to_owned(),
-            embedder,
-            by_name: Mutex::new(by_name),
-        })))
+        let shards = Shards { folder: folder.to_owned(), by_name: Mutex::new(by_name) };
+        Ok(Self { shards: Arc::new(shards), embedder })
     }
 
     async fn with_shard<T: Default + Send + 'static>(
@@ -50,9 +49,11 @@ impl EmbeddedQdrant {
         create: bool,
         work: impl FnOnce(&Shard) -> anyhow::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
-        let (shards, farm) = (self.0.clone(), farm.clone());
+        let (Self { shards, embedder }, farm) = (self.clone(), farm.clone());
         let blocking = move || {
-            shards.get(&farm, create)?.map_or_else(|| Ok(T::default()), |shard| work(&shard))
+            shards
+                .get(&farm, &embedder, create)?
+                .map_or_else(|| Ok(T::default()), |shard| work(&shard))
         };
         // The library panics where it cannot flush, as on a full disk.
         let result =
@@ -65,13 +66,18 @@ impl EmbeddedQdrant {
 }
 
 impl Shards {
-    fn get(&self, farm: &FarmId, create: bool) -> anyhow::Result<Option<Arc<Shard>>> {
-        let name = collection_name(farm, &self.embedder);
+    fn get(
+        &self,
+        farm: &FarmId,
+        embedder: &EmbedderId,
+        create: bool,
+    ) -> anyhow::Result<Option<Arc<Shard>>> {
+        let name = collection_name(farm, embedder);
         let mut by_name = self.by_name.lock().unwrap_or_else(PoisonError::into_inner);
         if create && !by_name.contains_key(&name) {
             by_name.insert(
                 name.clone(),
-                Arc::new(Shard::create(&self.folder.join(&name), self.embedder.dimensions)?),
+                Arc::new(Shard::create(&self.folder.join(&name), embedder.dimensions)?),
             );
         }
         Ok(by_name.get(&name).cloned())
@@ -115,5 +121,32 @@ impl VectorStore for EmbeddedQdrant {
 
     async fn count(&self, farm: &FarmId) -> Result<u64, StoreError> {
         self.with_shard(farm, false, Shard::count).await
+    }
+
+    async fn census(&self, farm: &FarmId) -> Result<Census, StoreError> {
+        self.with_shard(farm, false, Shard::census).await
+    }
+
+    fn of(&self, embedder: &EmbedderId) -> Arc<dyn VectorStore> {
+        Arc::new(Self { shards: self.shards.clone(), embedder: embedder.clone() })
+    }
+
+    async fn discard(&self, fingerprint: &str) -> Result<(), StoreError> {
+        let mut by_name = self.shards.by_name.lock().unwrap_or_else(PoisonError::into_inner);
+        // A shard flushes when it is dropped, so one that a search still holds is left for next time.
+        let unused = by_name.extract_if(|name, shard| {
+            is_collection_of(name, fingerprint) && Arc::strong_count(shard) == 1
+        });
+        for (name, shard) in unused {
+            drop(shard);
+            // A crash leaves no half of a shard under its name.
+            let folder = self.shards.folder.join(name);
+            let doomed = folder.with_extension("old");
+            fs::remove_dir_all(&doomed).ok();
+            fs::rename(folder, &doomed)
+                .and_then(|()| fs::remove_dir_all(doomed))
+                .map_err(|error| StoreError::Unavailable(QDRANT, error.to_string()))?;
+        }
+        Ok(())
     }
 }

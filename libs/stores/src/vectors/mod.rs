@@ -5,6 +5,7 @@ mod server;
 mod shard;
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use async_trait::async_trait;
 pub use embedded::EmbeddedQdrant;
@@ -15,7 +16,7 @@ use smartfarm_schemas::api::Source;
 use smartfarm_schemas::ids::{FarmId, PassageId, Revision};
 use smartfarm_schemas::log::EmbedderId;
 
-use crate::{Scope, Scored, StoreError, VIEW_FORMAT};
+use crate::{Census, Held, Scope, Scored, StoreError, VIEW_FORMAT};
 
 const QDRANT: &str = "Qdrant";
 const DENSE: &str = "dense_text";
@@ -25,6 +26,7 @@ const SPARSE: &str = "sparse";
 const REVISION: &str = "revision";
 const DOCUMENT: &str = "document_id";
 const KIND: &str = "kind";
+const CENSUS_PAGE: u32 = 5000;
 
 pub type SparseVector = BTreeMap<u32, f32>;
 
@@ -74,6 +76,15 @@ pub trait VectorStore: Send + Sync {
 
     async fn count(&self, farm: &FarmId) -> Result<u64, StoreError>;
 
+    /// Every point of a farm.
+    async fn census(&self, farm: &FarmId) -> Result<Census, StoreError>;
+
+    /// The same store, with another embedder's collections.
+    fn of(&self, embedder: &EmbedderId) -> Arc<dyn VectorStore>;
+
+    /// Deletes every farm's collection for the embedder with this fingerprint.
+    async fn discard(&self, fingerprint: &str) -> Result<(), StoreError>;
+
     /// The IDF that the store gives each term, leaving out those that no passage holds.
     async fn idf(&self, farm: &FarmId, terms: Vec<u32>) -> Result<HashMap<u32, f32>, StoreError> {
         // Qdrant does not tell an IDF, but a one-term search scores a passage as its weight times that.
@@ -97,6 +108,15 @@ pub trait VectorStore: Send + Sync {
 /// The fingerprint in the name keeps the vectors of two embedders from ever sharing a collection.
 fn collection_name(farm: &FarmId, embedder: &EmbedderId) -> String {
     format!("smartfarm-{farm}-v{VIEW_FORMAT}-{}", embedder.fingerprint)
+}
+
+fn is_collection_of(name: &str, fingerprint: &str) -> bool {
+    name.starts_with("smartfarm-") && name.ends_with(&format!("-v{VIEW_FORMAT}-{fingerprint}"))
+}
+
+/// `is_whole` if the point has its dense vector.
+fn held(id: PassageId, payload: &Value, is_whole: bool) -> (PassageId, Held) {
+    (id, Held { revision: payload[REVISION].as_str().unwrap_or_default().to_owned(), is_whole })
 }
 
 impl Point {

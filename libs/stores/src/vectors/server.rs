@@ -1,6 +1,7 @@
 //! A Qdrant server, over gRPC.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -8,9 +9,10 @@ use qdrant_client::qdrant::point_id::PointIdOptions;
 use qdrant_client::qdrant::{
     Condition, CountPointsBuilder, CreateCollectionBuilder, CreateFieldIndexCollectionBuilder,
     DeletePointsBuilder, Distance, FieldType, Filter, GetPointsBuilder, Modifier, NamedVectors,
-    PointId, PointStruct, QueryBatchPointsBuilder, QueryPointsBuilder, RetrievedPoint,
-    SparseVectorParamsBuilder, SparseVectorsConfigBuilder, UpdateMode, UpsertPointsBuilder, Vector,
-    VectorInput, VectorParamsBuilder, VectorsConfigBuilder, vector_output,
+    PayloadIncludeSelector, PointId, PointStruct, QueryBatchPointsBuilder, QueryPointsBuilder,
+    RetrievedPoint, ScrollPointsBuilder, SparseVectorParamsBuilder, SparseVectorsConfigBuilder,
+    UpdateMode, UpsertPointsBuilder, Vector, VectorInput, VectorParamsBuilder,
+    VectorsConfigBuilder, vector_output,
 };
 use qdrant_client::{Payload, Qdrant, QdrantError};
 use smartfarm_schemas::ids::{FarmId, PassageId, Revision};
@@ -18,10 +20,10 @@ use smartfarm_schemas::log::{EmbedderId, PICTURE_DIMENSIONS};
 use tokio::sync::Mutex;
 
 use super::{
-    DENSE, DOCUMENT, KIND, PICTURE, Point, QDRANT, Query, REVISION, SPARSE, SparseVector,
-    StoredPassage, VectorStore, collection_name,
+    CENSUS_PAGE, DENSE, DOCUMENT, KIND, PICTURE, Point, QDRANT, Query, REVISION, SPARSE,
+    SparseVector, StoredPassage, VectorStore, collection_name, held, is_collection_of,
 };
-use crate::{Scope, Scored, StoreError};
+use crate::{Census, Scope, Scored, StoreError};
 
 /// An older server would take an insert-only write for a plain one, and so drop dense vectors.
 const OLDEST_SERVER: [u32; 2] = [1, 17];
@@ -30,10 +32,11 @@ const OLDEST_SERVER: [u32; 2] = [1, 17];
 const INVALID_ARGUMENT: i32 = 3;
 const NOT_FOUND: i32 = 5;
 
+#[derive(Clone)]
 pub struct QdrantServer {
-    client: Qdrant,
+    client: Arc<Qdrant>,
     embedder: EmbedderId,
-    prepared: Mutex<HashSet<String>>,
+    prepared: Arc<Mutex<HashSet<String>>>,
 }
 
 impl QdrantServer {
@@ -44,7 +47,7 @@ impl QdrantServer {
             .timeout(Duration::from_secs(60))
             .skip_compatibility_check()
             .build()?;
-        Ok(Self { client, embedder, prepared: Mutex::default() })
+        Ok(Self { client: Arc::new(client), embedder, prepared: Arc::default() })
     }
 
     fn collection(&self, farm: &FarmId) -> String {
@@ -201,6 +204,44 @@ impl VectorStore for QdrantServer {
         let reply =
             self.client.count(CountPointsBuilder::new(self.collection(farm)).exact(true)).await;
         or_empty(reply.map(|reply| reply.result.map_or(0, |result| result.count)))
+    }
+
+    async fn census(&self, farm: &FarmId) -> Result<Census, StoreError> {
+        let (mut census, has_vector) = (Census::new(), || [Condition::has_vector(DENSE)]);
+        for (filter, is_whole) in
+            [(Filter::must_not(has_vector()), false), (Filter::must(has_vector()), true)]
+        {
+            let mut request = ScrollPointsBuilder::new(self.collection(farm))
+                .filter(filter)
+                .limit(CENSUS_PAGE)
+                .with_payload(PayloadIncludeSelector { fields: vec![REVISION.into()] })
+                .build();
+            loop {
+                let page = or_empty(self.client.scroll(request.clone()).await)?;
+                let entry = |point: RetrievedPoint| {
+                    Some(held(number(point.id)?, &Payload::from(point.payload).into(), is_whole))
+                };
+                census.extend(page.result.into_iter().filter_map(entry));
+                request.offset = page.next_page_offset;
+                if request.offset.is_none() {
+                    break;
+                }
+            }
+        }
+        Ok(census)
+    }
+
+    fn of(&self, embedder: &EmbedderId) -> Arc<dyn VectorStore> {
+        Arc::new(Self { embedder: embedder.clone(), ..self.clone() })
+    }
+
+    async fn discard(&self, fingerprint: &str) -> Result<(), StoreError> {
+        let all = self.client.list_collections().await.map_err(store_error)?.collections;
+        for collection in all.into_iter().filter(|own| is_collection_of(&own.name, fingerprint)) {
+            self.prepared.lock().await.remove(&collection.name);
+            self.client.delete_collection(collection.name).await.map_err(store_error)?;
+        }
+        Ok(())
     }
 }
 

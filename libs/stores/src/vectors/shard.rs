@@ -9,18 +9,19 @@ use qdrant_edge::{
     ConditionalInsertOperation, CountRequest, CreateIndex, Distance, EdgeConfigBuilder, EdgeShard,
     EdgeSparseVectorParamsBuilder, EdgeVectorParamsBuilder, FieldIndexOperations, Filter, Modifier,
     NamedQuery, PayloadSchemaType, PointId, PointInsertOperations, PointOperations, PointStruct,
-    PointStructPersisted, QueryEnum, Record, SearchRequest, UpdateMode, UpdateOperation, Vector,
-    VectorInternal, VectorStructInternal, Vectors, WalOptions, WithPayloadInterface, WithVector,
+    PointStructPersisted, QueryEnum, Record, ScrollRequest, SearchRequest, UpdateMode,
+    UpdateOperation, Vector, VectorInternal, VectorStructInternal, Vectors, WalOptions,
+    WithPayloadInterface, WithVector,
 };
 use serde_json::{Value, json};
 use smartfarm_schemas::ids::PassageId;
 use smartfarm_schemas::log::PICTURE_DIMENSIONS;
 
 use super::{
-    DENSE, DOCUMENT, KIND, PICTURE, Point, QDRANT, Query, REVISION, SPARSE, SparseVector,
-    StoredPassage,
+    CENSUS_PAGE, DENSE, DOCUMENT, KIND, PICTURE, Point, QDRANT, Query, REVISION, SPARSE,
+    SparseVector, StoredPassage, held,
 };
-use crate::{Scope, Scored, StoreError};
+use crate::{Census, Scope, Scored, StoreError};
 
 const WAL_SEGMENT_BYTES: usize = 4 << 20;
 
@@ -141,6 +142,33 @@ impl Shard {
             Some(WithVector::Selector(vec![DENSE.into(), SPARSE.into()])),
         )?;
         Ok(records.into_iter().map(stored_passage).collect::<Result<_, _>>()?)
+    }
+
+    pub fn census(&self) -> anyhow::Result<Census> {
+        let mut census = Census::new();
+        for (clause, is_whole) in [("must_not", false), ("must", true)] {
+            let filter: Filter = serde_json::from_value(json!({clause: [{"has_vector": DENSE}]}))?;
+            let mut offset = None;
+            loop {
+                let (records, next) = self.shard.scroll(ScrollRequest {
+                    offset,
+                    limit: Some(CENSUS_PAGE as usize),
+                    filter: Some(filter.clone()),
+                    with_payload: Some(serde_json::from_value(json!([REVISION]))?),
+                    with_vector: WithVector::Bool(false),
+                    order_by: None,
+                })?;
+                let entry = |record: Record| {
+                    Some(held(number(record.id)?, &json!(record.payload), is_whole))
+                };
+                census.extend(records.into_iter().filter_map(entry));
+                offset = next;
+                if offset.is_none() {
+                    break;
+                }
+            }
+        }
+        Ok(census)
     }
 
     pub fn count(&self) -> anyhow::Result<u64> {

@@ -113,7 +113,7 @@ impl Retrieve {
             .chain(edges.iter().filter(is_remedy).map(|edge| edge.evidence))
             .collect();
         let mut passages =
-            within(STORE_TIMEOUT, self.vectors.fetch(farm, Vec::from_iter(ids))).await?;
+            within(STORE_TIMEOUT, self.vectors().fetch(farm, Vec::from_iter(ids))).await?;
         within(
             STORE_TIMEOUT,
             catalog.view(farm, |records| {

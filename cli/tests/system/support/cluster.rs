@@ -1,0 +1,163 @@
+//! Three NATS nodes, the stores as servers, and each stage in processes of its own.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use rustix::process::Signal;
+use serde_json::json;
+use tempfile::TempDir;
+
+use super::{Process, SmallDisk, System, eventually, free_port, http_client, installed, smartfarm};
+
+pub struct Service {
+    pub name: String,
+    pub process: Process,
+    command: Command,
+}
+
+impl Service {
+    fn start(name: &str, mut command: Command) -> Self {
+        Self { name: name.into(), process: Process::spawn(&mut command), command }
+    }
+
+    pub fn kill(&mut self) {
+        assert!(!self.process.has_exited(), "{} ended by itself", self.name);
+        self.process.end(Signal::KILL);
+    }
+
+    pub fn start_again(&mut self) {
+        self.process = Process::spawn(&mut self.command);
+    }
+}
+
+pub struct Cluster {
+    pub door: System,
+    pub workers: Vec<Service>,
+    pub stores: Vec<Service>,
+    pub nodes: Vec<Service>,
+    /// One for each node, or none if we may not mount.
+    pub disks: Vec<SmallDisk>,
+    pub falkordb_url: String,
+    monitors: [u16; 3],
+    _folder: TempDir,
+}
+
+impl Cluster {
+    /// With no `qdrant` on PATH, an `up` with its embedded Qdrant is the one `index` and `retrieve`.
+    pub async fn start(flags: &[&str]) -> Self {
+        let folder = TempDir::new().unwrap();
+        let [clients, routes, monitors] = [(); 3].map(|()| [(); 3].map(|()| free_port()));
+        let (mut nodes, mut disks) = (Vec::new(), Vec::new());
+        for at in 0..3 {
+            let (name, address) = (format!("nats-{at}"), |port| format!("127.0.0.1:{port}"));
+            let store = folder.path().join(&name);
+            disks.extend(SmallDisk::mount(&store, 1024));
+            let config = json!({
+                "server_name": name,
+                "listen": address(clients[at]),
+                "http": address(monitors[at]),
+                "max_payload": 8 << 20,
+                "jetstream": {"store_dir": store, "sync_interval": "always"},
+                "cluster": {
+                    "name": "smartfarm",
+                    "listen": address(routes[at]),
+                    "routes": routes.map(|port| format!("nats://{}", address(port))),
+                },
+            });
+            fs::write(store.with_extension("conf"), format!("{config:#}")).unwrap();
+            let mut command = Command::new(installed("nats_server"));
+            command.arg("--config").arg(store.with_extension("conf"));
+            nodes.push(Service::start(&name, command));
+        }
+        let nats = clients.map(|port| format!("nats://127.0.0.1:{port}")).join(",");
+        let (falkordb, falkordb_url) = falkordb(folder.path());
+        let (mut stores, qdrant) = (vec![falkordb], qdrant(folder.path()));
+
+        let command = |arguments: &[&str]| {
+            let mut command = smartfarm();
+            command
+                .args(arguments)
+                .args(["--models", "small", "--image-model", "none"])
+                .args(flags);
+            command.env("NATS_URL", &nats).env("FALKORDB_URL", &falkordb_url);
+            command.envs(qdrant.iter().map(|(_, url)| ("QDRANT_URL", url)));
+            command
+        };
+        let mut stages =
+            vec!["partition", "embed", "extract", "enrich", "measure", "advise", "generate"];
+        if qdrant.is_some() {
+            stages = [&stages[..], &["index", "retrieve"]].concat().repeat(2);
+        } else {
+            let mut up = command(&["up", "--listen", "127.0.0.1:0"]);
+            up.arg("--data-dir").arg(folder.path().join("up"));
+            stores.push(Service::start("up", up));
+        }
+        let workers =
+            stages.iter().map(|stage| Service::start(stage, command(&["worker", stage]))).collect();
+        stores.extend(qdrant.map(|(service, _)| service));
+
+        let door = System::door_to(&nats);
+        let cluster =
+            Self { door, workers, stores, nodes, disks, falkordb_url, monitors, _folder: folder };
+        eventually(async || {
+            http_client()
+                .get(format!("{}/readyz", cluster.door.http))
+                .send()
+                .await?
+                .error_for_status()
+        })
+        .await;
+        cluster
+    }
+
+    /// Returns once every node is current with every stream and consumer.
+    pub async fn nats_is_whole(&self) {
+        for port in self.monitors {
+            let url = format!("http://127.0.0.1:{port}/healthz");
+            eventually(async || http_client().get(&url).send().await?.error_for_status()).await;
+        }
+    }
+
+    /// The place in `nodes` of a stream's leader.
+    pub async fn leader_of(&self, stream: &str) -> usize {
+        eventually(async || {
+            let client = async_nats::connect(Vec::from_iter(self.door.nats.split(','))).await?;
+            let stream = async_nats::jetstream::new(client).get_stream(stream).await?;
+            let leader = stream.cached_info().cluster.clone().and_then(|cluster| cluster.leader);
+            assert_eq!(stream.cached_info().config.num_replicas, 3);
+            let place = self.nodes.iter().position(|node| Some(&node.name) == leader.as_ref());
+            place.ok_or(anyhow::anyhow!("there is no leader"))
+        })
+        .await
+    }
+}
+
+fn falkordb(folder: &Path) -> (Service, String) {
+    let (program, port) = (installed("redis_server"), free_port().to_string());
+    let mut command = Command::new(&program);
+    command.current_dir(folder).env("LD_LIBRARY_PATH", program.with_file_name("lib"));
+    command.args([
+        "--bind",
+        "127.0.0.1",
+        "--port",
+        &port,
+        "--appendonly",
+        "yes",
+        "--appendfsync",
+        "always",
+    ]);
+    command.args(["--save", "", "--loadmodule"]).arg(installed("falkordb_module"));
+    (Service::start("falkordb", command), format!("redis://127.0.0.1:{port}"))
+}
+
+fn qdrant(folder: &Path) -> Option<(Service, String)> {
+    let (mut command, port) = (Command::new(which::which("qdrant").ok()?), free_port());
+    command
+        .current_dir(folder)
+        .arg("--disable-telemetry")
+        .env("QDRANT__SERVICE__HOST", "127.0.0.1");
+    command.env("QDRANT__SERVICE__HTTP_PORT", free_port().to_string());
+    command.env("QDRANT__SERVICE__GRPC_PORT", port.to_string());
+    Some((Service::start("qdrant", command), format!("http://127.0.0.1:{port}")))
+}

@@ -1,0 +1,150 @@
+//! What each event of the log puts into the stores.
+
+use std::collections::BTreeMap;
+
+use smartfarm_jetstream::{Embedders, Failure};
+use smartfarm_schemas::catalog::{DocumentRecord, Standing, Step};
+use smartfarm_schemas::ids::{FarmId, Revision};
+use smartfarm_schemas::log::{AnyEvent, EmbedderId, Logged, Passages, Position};
+use smartfarm_stores::{Author, Point};
+
+use crate::{Index, Stores, failure, points};
+
+/// What is left to do for an event once its part of the graph is written.
+#[derive(Default)]
+struct Plan<'a> {
+    points: Vec<Point>,
+    /// The other collections get the points without their dense vectors.
+    embedded_by: Option<&'a EmbedderId>,
+    step: Option<Step>,
+}
+
+impl Index {
+    /// Returns, for each event, the step that it completes.
+    pub(crate) async fn write(
+        &self,
+        events: &[&Logged<AnyEvent>],
+        stores: Stores,
+    ) -> Vec<Result<Option<Step>, Failure>> {
+        let embedders = match self.bus.embedders().await {
+            Ok(embedders) => embedders,
+            Err(error) => return vec![Err(error.into()); events.len()],
+        };
+        let (mut records, mut plans) = (BTreeMap::new(), Vec::new());
+        let mut writers = BTreeMap::<&FarmId, Vec<usize>>::new();
+        for (at, event) in events.iter().enumerate() {
+            let revision = &event.position.revision;
+            if !records.contains_key(revision) {
+                records.insert(revision, self.record_of(revision).await);
+            }
+            let plan = match &records[revision] {
+                Ok(record) => self.plan(event, record, &embedders, stores).await,
+                Err(failure) => Err(failure.clone()),
+            };
+            if stores.vectors && plan.as_ref().is_ok_and(|plan| !plan.points.is_empty()) {
+                writers.entry(&revision.farm).or_default().push(at);
+            }
+            plans.push(plan);
+        }
+        for (farm, writers) in writers {
+            for embedder in embedders.in_use() {
+                let own = writers.iter().filter_map(|at| plans[*at].as_ref().ok());
+                let points = own.flat_map(|plan| plan.points_for(embedder)).collect();
+                if let Err(error) = self.vectors.of(embedder).write(farm, points).await {
+                    writers.iter().for_each(|at| plans[*at] = Err(failure(error.clone())));
+                }
+            }
+        }
+        plans.into_iter().map(|plan| plan.map(|plan| plan.step)).collect()
+    }
+
+    /// Erases a revision that is gone.
+    pub(crate) async fn record_of(&self, revision: &Revision) -> Result<DocumentRecord, Failure> {
+        let record = self.bus.catalog().get(&revision.farm, &revision.document).await?;
+        if record.standing(revision.version) == Standing::Gone {
+            self.erase(revision).await?;
+        }
+        Ok(record)
+    }
+
+    async fn plan<'a>(
+        &self,
+        Logged { position, event }: &Logged<AnyEvent>,
+        record: &DocumentRecord,
+        embedders: &'a Embedders,
+        stores: Stores,
+    ) -> Result<Plan<'a>, Failure> {
+        let (Position { revision, batch, .. }, mut plan) = (position, Plan::default());
+        match (record.standing(revision.version), event) {
+            (_, AnyEvent::Deleted(_)) | (Standing::Failed | Standing::Gone, _) => {}
+            (Standing::Unknown, _) => {
+                return Err(Failure::Rejected("the catalog has no record of this version".into()));
+            }
+            (_, AnyEvent::Submitted(_) | AnyEvent::Picture(_) | AnyEvent::Retired(_)) => {}
+            (_, AnyEvent::Facts(_) | AnyEvent::Findings(_)) if !stores.graph => {}
+            (_, AnyEvent::Manifest(manifest)) => plan.step = Some(Step::Manifest(manifest.clone())),
+            (_, AnyEvent::Passages(passages)) => {
+                plan.points = points::by_keywords(position, passages);
+                plan.step = Some(Step::Keywords(*batch));
+            }
+            (_, AnyEvent::Vectors(vectors)) => {
+                let passages = self.passages(revision, *batch).await?;
+                plan.points = points::whole(position, &passages, vectors).ok_or_else(|| {
+                    let model = &vectors.embedder.model;
+                    Failure::Rejected(format!("the vectors of {model} do not fit these passages"))
+                })?;
+                // Those of a retired embedder are about to be replaced.
+                plan.embedded_by = embedders.in_use().find(|own| **own == vectors.embedder);
+                plan.step = plan.embedded_by.map(|_| Step::Vectors(*batch));
+            }
+            (_, AnyEvent::Facts(facts)) => {
+                let passages = self.passages(revision, *batch).await?;
+                // They come again when the rules or the farm's glossary have changed.
+                if record.has_facts(revision.version, *batch) {
+                    let ordinals = passages.iter().map(|(_, passage)| passage.ordinal).collect();
+                    self.graph.forget(revision, ordinals, Author::Rules).await.map_err(failure)?;
+                }
+                self.graph.write(revision, &passages, facts).await.map_err(failure)?;
+                plan.step = Some(Step::Facts(*batch));
+            }
+            // The step changes nothing, but has the revision looked at again after the write.
+            (_, AnyEvent::Note(note)) => {
+                let passages = self.passages(revision, note.batch).await?;
+                plan.points.extend(points::of_note(position, &passages, note));
+                let maker = note.embedder.as_ref().unwrap_or(&embedders.answering.fingerprint);
+                let dimensions = note.vector.as_ref().map(|vector| vector.0.len());
+                plan.embedded_by = embedders
+                    .in_use()
+                    .find(|own| own.fingerprint == *maker && Some(own.dimensions) == dimensions);
+                plan.step = Some(Step::Started);
+            }
+            (_, AnyEvent::Findings(findings)) => {
+                let passages = self.passages(revision, findings.batch).await?;
+                let own = passages.iter().filter(|(section, _)| section.ordinal == *batch);
+                let ordinals = own.map(|(_, passage)| passage.ordinal).collect();
+                self.graph.forget(revision, ordinals, Author::Model).await.map_err(failure)?;
+                self.graph
+                    .write_relations(revision, &passages, &findings.relations, Author::Model)
+                    .await
+                    .map_err(failure)?;
+                plan.step = Some(Step::Started);
+            }
+        }
+        Ok(plan)
+    }
+
+    /// Vectors, facts and notes meet their passages on the log, so any process can take any message.
+    async fn passages(&self, revision: &Revision, batch: u32) -> Result<Passages, Failure> {
+        let passages = self.bus.logged(revision, batch).await?;
+        passages.ok_or_else(|| Failure::Retry("the batch's passages are not on the log".into()))
+    }
+}
+
+impl Plan<'_> {
+    fn points_for(&self, embedder: &EmbedderId) -> impl Iterator<Item = Point> {
+        let is_own = self.embedded_by == Some(embedder);
+        self.points.iter().cloned().map(move |point| {
+            if is_own { point } else { Point { dense: None, picture: None, ..point } }
+        })
+    }
+}
