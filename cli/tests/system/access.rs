@@ -15,7 +15,10 @@ fn roles_for(method: &str, path: &str) -> &'static [&'static str] {
     let below = path.trim_start_matches("/v1/farms/{farm}/");
     match (method, below.split('/').next().unwrap()) {
         _ if path == "/v1/access" => &["sensor", "read", "write", "admin"],
-        (_, "tokens") | ("put", "weights") | ("post" | "delete", "dead-letters") => &["admin"],
+        _ if below.starts_with("dead-letters/") => &["admin"],
+        (_, "tokens" | "checkup" | "replay" | "export" | "import") | ("put", "weights") => {
+            &["admin"]
+        }
         ("post", "readings") => &["sensor", "write", "admin"],
         ("get", "feedback") => &["write", "admin"],
         ("get", _) | ("post", "" | "ask" | "search" | "feedback") => &["read", "write", "admin"],

@@ -12,7 +12,7 @@ use crate::support::{System, assert_holds, column, until};
 /// No real model can be made to end its process, so this one hangs at "poison" and asks us to.
 async fn poisonable_embedder(is_deadly: Arc<AtomicBool>, is_poisoned: Arc<AtomicBool>) -> String {
     let embed = async move |Json(request): Json<Value>| {
-        if is_deadly.load(Ordering::SeqCst) && request.to_string().contains("poison") {
+        if is_deadly.load(Ordering::SeqCst) && request["input"].to_string().contains("poison") {
             is_poisoned.store(true, Ordering::SeqCst);
             std::future::pending::<()>().await;
         }
