@@ -36,7 +36,7 @@ RUN apt-get update \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=micromamba /bin/micromamba /usr/local/bin/
 COPY --from=binary /smartfarm /usr/local/bin/
-RUN smartfarm setup --cache-dir /opt/smartfarm --models small --embed-base-url unused --image-model none
+RUN smartfarm setup --cache-dir /opt/smartfarm --models small --embed-base-url unused --image-model none --rerank none
 
 FROM debian:12.13-slim
 RUN apt-get update \

@@ -202,7 +202,7 @@ services:
         exec /var/lib/falkordb/bin/run.sh
     environment:
       FALKORDB_PASSWORD: ${FALKORDB_PASSWORD:-}
-      REDIS_ARGS: --appendonly yes --appendfsync always
+      REDIS_ARGS: --appendonly yes --appendfsync always --auto-aof-rewrite-min-size 1mb
       # The image's own would stop a query after a second, cut a result at 10,000 rows without a word,
       # and refuse a 26th waiting query. CMD_INFO would keep what a query wrote after that is deleted.
       FALKORDB_ARGS: >-

@@ -118,9 +118,7 @@ async fn start(args: &WorkerArgs) -> anyhow::Result<Pipeline> {
             parts.llm = models.llm(&cache).await?.map(Arc::new);
         }
         if runs(StageName::Retrieve) {
-            parts.reranker =
-                reranker(&args.models, models.profile(&cache).await, parts.llm.clone(), &cache)
-                    .await?;
+            parts.reranker = reranker(&args.models, parts.llm.clone(), &cache).await?;
         }
     }
     if let Some(url) = qdrant_url {

@@ -32,7 +32,7 @@ pub enum LlmBackend {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Rerank {
-    /// The cross-encoder, if one is named or the profile is edge, and there is memory to spare
+    /// The cross-encoder, if it can be had and there is memory to spare
     Auto,
     None,
     CrossEncoder,

@@ -32,7 +32,7 @@ pub async fn run(args: SetupArgs) -> anyhow::Result<()> {
         "falkordb_module": falkordb_module(&cache).await?,
         "embedder": models.embedder_file(&cache).await?,
         "llm": models.llm_file(&cache).await?,
-        "reranker": reranker::file(&args.models, models.profile(&cache).await, &cache).await?,
+        "reranker": reranker::file(&args.models, &cache).await?,
         "image_model": extra_models::image_model_folder(&args.models, &cache).await,
         "vision": vision,
         "vision_projector": projector,

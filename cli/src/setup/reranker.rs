@@ -1,4 +1,4 @@
-//! Which reranker the settings, the profile and the free memory come to.
+//! Which reranker the settings and the free memory come to.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,36 +8,31 @@ use smartfarm_models::{Generator, Reranker, free_memory};
 
 use super::Cache;
 use super::hub::gguf_file;
-use crate::args::{ModelArgs, Profile, Rerank};
+use crate::args::{ModelArgs, Rerank};
 use crate::settings::given;
 
 pub const CROSS_ENCODER: &str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1";
-/// Its weights and llama.cpp's buffers take half of this.
+/// It takes up to half of this.
 const SPARE_BYTES: u64 = 800 << 20;
 
 /// None if no cross-encoder is to be used.
-pub async fn file(
-    args: &ModelArgs,
-    profile: Profile,
-    cache: &Cache,
-) -> anyhow::Result<Option<PathBuf>> {
+pub async fn file(args: &ModelArgs, cache: &Cache) -> anyhow::Result<Option<PathBuf>> {
     let named = given(&args.rerank_model);
     let fetch = gguf_file(cache, named.unwrap_or(CROSS_ENCODER));
     match args.rerank {
         Rerank::CrossEncoder => fetch.await.map(Some),
         Rerank::Auto if named.is_some() => fetch.await.map(Some),
-        Rerank::Auto if profile == Profile::Edge => Ok(fetch
+        Rerank::Auto => Ok(fetch
             .await
             .inspect_err(|error| eprintln!("note: passages will not be reranked ({error:#})"))
             .ok()),
-        _ => Ok(None),
+        Rerank::Llm | Rerank::None => Ok(None),
     }
 }
 
 /// Call it last, once the other models have taken their memory.
 pub async fn reranker(
     args: &ModelArgs,
-    profile: Profile,
     llm: Option<Arc<Generator>>,
     cache: &Cache,
 ) -> anyhow::Result<Option<Reranker>> {
@@ -46,7 +41,7 @@ pub async fn reranker(
             llm.context("--rerank llm needs an LLM: name one with --llm-model")?,
         )));
     }
-    let Some(file) = file(args, profile, cache).await? else { return Ok(None) };
+    let Some(file) = file(args, cache).await? else { return Ok(None) };
     if args.rerank == Rerank::Auto && free_memory().is_some_and(|free| free < SPARE_BYTES) {
         eprintln!(
             "note: passages will not be reranked, because memory is short; --rerank cross-encoder insists"

@@ -20,6 +20,8 @@ pub fn start_falkordb(
         .current_dir(data)
         .args(["--port", "0", "--unixsocketperm", "700", "--unixsocket"])
         .arg(socket);
+    // The log since the last snapshot is run again at each start, and would grow to 64 MB.
+    command.args(["--auto-aof-rewrite-min-size", "1mb"]);
     command
         .args(["--appendonly", "yes", "--appendfsync", "always", "--save", "", "--loadmodule"])
         .arg(module);

@@ -101,7 +101,7 @@ impl System {
         let extractors = extractors(&args.models, &cache).await?;
         let picture_embedder = picture_embedder(&args.models, &cache).await?;
 
-        let reranker = reranker(&args.models, profile, llm.clone(), &cache).await?;
+        let reranker = reranker(&args.models, llm.clone(), &cache).await?;
 
         let (mut nats, bus) = match given(&args.services.nats_url) {
             Some(url) => {

@@ -16,6 +16,14 @@ async fn the_imported_cross_encoder_matches_its_reference_and_an_embedder_is_not
         let score = reranker.score(question, &[passage.to_owned()]).await.unwrap()[0];
         assert!((score - expected).abs() < 0.3, "{score} for {passage}");
     }
+    // Remembered pairs keep their places among new ones, and belong to their own question.
+    let passages =
+        ["The gate needs a new hinge.", "Water at dawn.", "Water tomatoes early in the morning."]
+            .map(str::to_owned);
+    let again = reranker.score("When do I water tomatoes?", &passages).await.unwrap();
+    assert!(again.len() == 3 && again.is_sorted() && again[2] > 7.0, "{again:?}");
+    let other = reranker.score("What does the gate need?", &passages).await.unwrap();
+    assert!(other[0] > 0.0 && other[2] < 0.0, "{other:?}");
     assert!(
         Reranker::load(&installed("embedder"))
             .is_err_and(|error| error.to_string().contains("cross-encoder"))
@@ -24,20 +32,23 @@ async fn the_imported_cross_encoder_matches_its_reference_and_an_embedder_is_not
 
 #[tokio::test(flavor = "multi_thread")]
 async fn each_reranker_has_its_say_and_one_that_is_away_is_named() {
-    let mut system = System::start_with(&["--rerank", "cross-encoder"]);
+    let mut system = System::start();
     system.ingest("guide.md", sample("tomato-climate.md")).await;
     let search = async |system: &System, steps: Value| {
         system
             .post("search", json!({"query": NIGHT_QUESTION, "explain": true, "steps": steps}))
             .await
     };
-    let best = search(&system, json!({})).await["hits"][0].take();
+    let best = search(&system, json!({"rerank": true})).await["hits"][0].take();
     assert_holds(&best["text"], "16 and 18");
     assert!(best["signals"]["reranked"].as_f64().unwrap() > 3.0, "{best}");
     assert_eq!(
         search(&system, json!({"rerank": false})).await["hits"][0]["signals"]["reranked"],
         0.0
     );
+
+    let vague = system.post("search", json!({"query": "is it chilly?", "explain": true})).await;
+    assert_eq!(vague["hits"][0]["signals"]["reranked_own_language"], 1.0, "{vague}");
 
     system.restart_with(&["--rerank", "llm", "--llm-model", SMOL_LM]);
     // One short passage, so that a busy machine is done in time.
@@ -48,7 +59,7 @@ async fn each_reranker_has_its_say_and_one_that_is_away_is_named() {
 
     let nobody_there = format!("http://127.0.0.1:{}/v1", free_port());
     system.restart_with(&["--rerank", "llm", "--openai-compat-base-url", &nobody_there]);
-    let reply = search(&system, json!({})).await;
+    let reply = search(&system, json!({"rerank": true})).await;
     assert_eq!(reply["degraded"], json!(["rerank"]));
     assert_holds(&reply["hits"][0]["text"], "16 and 18");
 }

@@ -158,6 +158,22 @@ async fn a_shard_takes_new_writes_after_its_old_log_segments_are_dropped() {
     assert_eq!(open().count(&farm).await.unwrap(), 999);
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_shard_whose_log_was_locked_at_the_first_write_takes_the_next() {
+    let (folder, farm) = (tempfile::tempdir().unwrap(), "default".parse().unwrap());
+    let [store, holder] =
+        [(); 2].map(|()| EmbeddedQdrant::open(folder.path(), embedder(2)).unwrap());
+    let points = |at| vec![point(&farm, "a", at, Kind::Text, &[1], Some(&[0.6, 0.8]))];
+    holder.write(&farm, points(1)).await.unwrap();
+    assert!(store.write(&farm, points(2)).await.is_err());
+    drop(holder);
+    // This process starts children too.
+    crate::support::until(async || store.write(&farm, points(2)).await, Result::is_ok)
+        .await
+        .unwrap();
+    assert_eq!(store.count(&farm).await.unwrap(), 2);
+}
+
 mod needs_qdrant_server {
     use smartfarm_stores::QdrantServer;
 

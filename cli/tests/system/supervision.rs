@@ -64,6 +64,19 @@ async fn after_kill_9_in_an_ingest_no_child_is_left_and_each_passage_is_indexed_
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn the_graphs_indexes_are_in_its_snapshot_so_that_a_start_need_not_scan() {
+    let system = System::start();
+    system.ingest("note.md", "Nights should be mild.").await;
+    let snapshots = async || {
+        let folder = fs::read_dir(system.data_dir().join("views/falkordb/appendonlydir")).unwrap();
+        let files = folder.flatten().map(|entry| entry.path());
+        let snapshots = files.filter(|file| file.extension().is_some_and(|end| end == "rdb"));
+        snapshots.filter_map(|file| fs::read(file).ok()).collect::<Vec<_>>().concat()
+    };
+    until(snapshots, |bytes| String::from_utf8_lossy(bytes).contains("smartfarm-default")).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_child_that_dies_is_restarted_and_the_ingest_goes_on() {
     let mut system = System::start();
     system.put("beds.md", long_guide("fennel", 190)).await;

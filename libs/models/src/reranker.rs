@@ -1,8 +1,10 @@
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use hashlink::LruCache;
 use serde::Deserialize;
 use serde_json::json;
+use sha2::{Digest, Sha256};
 
 use crate::llama::CrossEncoder;
 use crate::{Generator, ModelError, Prompt, failed};
@@ -10,21 +12,27 @@ use crate::{Generator, ModelError, Prompt, failed};
 /// What the LLM reads of each passage. Its prompt is most of the wait.
 const LLM_PASSAGE_CHARS: usize = 240;
 const LLM_PASSAGES: usize = 8;
-/// Twenty ranked no better.
-const CROSS_ENCODER_PASSAGES: usize = 10;
+/// Twenty-five ranked no better.
+const CROSS_ENCODER_PASSAGES: usize = 15;
+/// A retry, or a search after a question, brings most of the same pairs again.
+const REMEMBERED_PAIRS: usize = 16_384;
 
 /// Reads a question together with each of the best passages.
 pub struct Reranker(Backend);
 
+/// By the digest of a question and a passage.
+type Verdicts = Mutex<LruCache<[u8; 32], f32>>;
+
 enum Backend {
-    CrossEncoder(CrossEncoder),
+    CrossEncoder(CrossEncoder, Verdicts),
     Llm(Arc<Generator>),
 }
 
 impl Reranker {
     /// Loads a cross-encoder. This blocks for as long as that takes.
     pub fn load(gguf: &Path) -> anyhow::Result<Self> {
-        Ok(Self(Backend::CrossEncoder(CrossEncoder::load(gguf)?)))
+        let verdicts = Mutex::new(LruCache::new(REMEMBERED_PAIRS));
+        Ok(Self(Backend::CrossEncoder(CrossEncoder::load(gguf)?, verdicts)))
     }
 
     pub fn by_llm(llm: Arc<Generator>) -> Self {
@@ -34,14 +42,14 @@ impl Reranker {
     /// How many passages it should be given.
     pub fn depth(&self) -> usize {
         match self.0 {
-            Backend::CrossEncoder(_) => CROSS_ENCODER_PASSAGES,
+            Backend::CrossEncoder(..) => CROSS_ENCODER_PASSAGES,
             Backend::Llm(_) => LLM_PASSAGES,
         }
     }
 
     pub fn reads_korean(&self) -> bool {
         match &self.0 {
-            Backend::CrossEncoder(model) => model.reads_korean(),
+            Backend::CrossEncoder(model, _) => model.reads_korean(),
             Backend::Llm(_) => true,
         }
     }
@@ -49,10 +57,30 @@ impl Reranker {
     /// For each passage, about the log of the odds that it answers the question.
     pub async fn score(&self, question: &str, passages: &[String]) -> Result<Vec<f32>, ModelError> {
         match &self.0 {
-            Backend::CrossEncoder(model) => model.score(question, passages).await,
+            Backend::CrossEncoder(model, known) => read(model, known, question, passages).await,
             Backend::Llm(llm) => grade(llm, question, passages).await,
         }
     }
+}
+
+async fn read(
+    model: &CrossEncoder,
+    known: &Verdicts,
+    question: &str,
+    passages: &[String],
+) -> Result<Vec<f32>, ModelError> {
+    let known = || known.lock().unwrap_or_else(PoisonError::into_inner);
+    let asked = Sha256::new_with_prefix(Sha256::digest(question));
+    let key = |passage: &String| <[u8; 32]>::from(asked.clone().chain_update(passage).finalize());
+    let recall = |passage: &String| known().get(&key(passage)).copied();
+    let mut verdicts: Vec<Option<f32>> = passages.iter().map(recall).collect();
+    let unread: Vec<usize> = (0..passages.len()).filter(|at| verdicts[*at].is_none()).collect();
+    let texts: Vec<String> = unread.iter().map(|at| passages[*at].clone()).collect();
+    for (at, verdict) in unread.into_iter().zip(model.score(question, &texts).await?) {
+        known().insert(key(&passages[at]), verdict);
+        verdicts[at] = Some(verdict);
+    }
+    Ok(verdicts.into_iter().flatten().collect())
 }
 
 async fn grade(

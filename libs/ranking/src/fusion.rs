@@ -6,6 +6,8 @@ use crate::signals::Signal::*;
 use crate::{Asked, Candidate, Signals};
 
 const RRF_K: f32 = 60.0;
+/// A reranker seldom betters a ranking whose best passage leads the sixth by this much.
+const CLEAR_LEAD: f32 = 6.0;
 
 /// What the candidates around a passage hold together with it.
 struct Stretch {
@@ -24,11 +26,17 @@ pub fn rank(candidates: &mut [Candidate], asked: &Asked, filters: &Filters, weig
     sort(candidates);
 }
 
+pub fn has_clear_lead(ranked: &[Candidate]) -> bool {
+    ranked.get(5).is_some_and(|sixth| ranked[0].score - sixth.score >= CLEAR_LEAD)
+}
+
 /// Orders the first candidates anew, with a reranker's score for each. They stay ahead of the rest.
 pub fn rerank(candidates: &mut [Candidate], verdicts: &[f32], weights: &Signals) {
     let worst = verdicts.iter().copied().fold(f32::INFINITY, f32::min);
     for (candidate, verdict) in candidates.iter_mut().zip(verdicts) {
+        candidate.verdict = Some(*verdict);
         candidate.signals[Reranked] = verdict - worst;
+        candidate.signals[RerankedOwnLanguage] = f32::from(!candidate.is_foreign);
         candidate.score = candidate.signals.score(weights);
     }
     sort(candidates);
@@ -191,6 +199,22 @@ mod tests {
         let mut candidates = ranked("twine", &[("Twine.", 0.7), ("Twine.", 0.6), ("Twine.", 0.5)]);
         rerank(&mut candidates, &[-9.0, -2.0], &Signals::default_weights());
         assert_eq!(order(&candidates), [1, 0, 2]);
+    }
+
+    #[test]
+    fn a_reranker_prefers_the_askers_language_where_it_finds_two_alike() {
+        let mut candidates = ranked("tomato", &[("토마토.", 0.7), ("Tomato.", 0.7)]);
+        let weights = Signals::ZERO.with(&[("reranked_own_language".to_owned(), 1.0)].into());
+        rerank(&mut candidates, &[0.0, 0.0], &weights);
+        assert_eq!(order(&candidates), [1, 0]);
+    }
+
+    #[test]
+    fn a_lead_is_clear_only_where_one_passage_stands_out() {
+        let mut passages = [("The gate needs a hinge.", 0.1); 6];
+        assert!(!has_clear_lead(&ranked("How do I tie the twine?", &passages)));
+        passages[3] = ("Tie the twine loosely.", 0.7);
+        assert!(has_clear_lead(&ranked("How do I tie the twine?", &passages)));
     }
 
     #[test]

@@ -15,7 +15,7 @@ mod walk;
 pub use candidate::{Asked, Calibration, Candidate, StoredPassage, cosine};
 pub use communities::communities;
 pub use fit::{Example, fit};
-pub use fusion::{rank, rank_by_rrf, rerank};
+pub use fusion::{has_clear_lead, rank, rank_by_rrf, rerank};
 pub use paths::{Edge, Path, PathSearch};
 pub use signals::{Signal, Signals};
 pub use walk::{HUB_DEGREE, Link, Reach, Walk};

@@ -67,7 +67,9 @@ signals! {
     /// It states the last step of a typed path from the question's entities.
     OnPath, "on_path", Some(Graph), 1.9;
     /// How much better the reranker finds it than the worst of those that it read.
-    Reranked, "reranked", None, 0.8;
+    Reranked, "reranked", None, 1.2;
+    /// The reranker read it, and it is in the question's language: the asker can read its quote.
+    RerankedOwnLanguage, "reranked_own_language", None, 3.0;
 }
 
 /// One number for each signal: a candidate's values, or their weights.

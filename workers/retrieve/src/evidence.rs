@@ -26,6 +26,8 @@ const SILENCE_TELLS: (f32, f32) = (5.0, 8.0);
 /// Support falls as more of a question's words are in no document. Growers' own words often are not.
 const STRANGE_WEIGHT: f32 = 0.14;
 const USUALLY_STRANGE: f32 = 0.64;
+/// A reranker doubts many a right passage that is asked for in a grower's words, so it only tips the scale.
+const VERDICT_WEIGHT: f32 = 0.015;
 /// A passage in the question's own language that covers less than this shares only chance words.
 const LEAST_COVERAGE: f32 = 0.15;
 
@@ -119,7 +121,7 @@ fn fitness(sentence: &str, source: &Source, Asked { question, rarity, .. }: &Ask
 
 /// Words and meaning must agree: each alone is fooled by some question that is off the subject.
 fn support(candidate: &Candidate, Asked { question, rarity, .. }: &Asked) -> f32 {
-    let Candidate { passage, coverage, closeness, subjects_missed, .. } = candidate;
+    let Candidate { passage, coverage, closeness, subjects_missed, verdict, .. } = candidate;
 
     let (few, many) = SILENCE_TELLS;
     let has_strange_name = f32::from(question.names_unheard_of(rarity) > 0)
@@ -127,8 +129,9 @@ fn support(candidate: &Candidate, Asked { question, rarity, .. }: &Asked) -> f32
     let by_names = NAME_WEIGHT
         * (question.names_held(&passage.sparse, rarity) - subjects_missed - has_strange_name)
         + STRANGE_WEIGHT * (USUALLY_STRANGE - question.unheard_of(rarity));
+    let by_verdict = VERDICT_WEIGHT * verdict.unwrap_or(0.0);
     let Some(closeness) = closeness else {
-        return (coverage + by_names).clamp(0.0, 1.0);
+        return (coverage + by_names + by_verdict).clamp(0.0, 1.0);
     };
     let support = if Language::of(&passage.source.text) == question.language {
         (coverage + closeness) / 2.0 * (coverage / LEAST_COVERAGE).min(1.0)
@@ -136,5 +139,5 @@ fn support(candidate: &Candidate, Asked { question, rarity, .. }: &Asked) -> f32
         // The words that no glossary translates are judged by meaning alone, and with less trust.
         (coverage + closeness + (1.0 - question.translatable(rarity)) * closeness / 4.0) / 2.0
     };
-    (support + by_names).clamp(0.0, 1.0)
+    (support + by_names + by_verdict).clamp(0.0, 1.0)
 }

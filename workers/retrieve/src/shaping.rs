@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use smartfarm_language::Language;
-use smartfarm_ranking::{Candidate, rerank};
+use smartfarm_ranking::{Candidate, has_clear_lead, rerank};
 use smartfarm_schemas::ids::Revision;
 use smartfarm_schemas::steps::Step;
 
@@ -16,7 +16,9 @@ const EXPANDED: usize = 2;
 
 impl Retrieve {
     pub(crate) async fn rerank(&self, search: Search<'_>, found: &mut Found) {
-        let is_wanted = search.filters.takes(Step::Rerank) && search.filters.rrf.is_none();
+        let asked_for = search.filters.steps.as_ref().and_then(|steps| steps.get(&Step::Rerank));
+        let is_wanted = asked_for.copied().unwrap_or_else(|| !has_clear_lead(&found.ranked))
+            && search.filters.rrf.is_none();
         let Some(reranker) = self.models.reranker.as_ref().filter(|_| is_wanted) else { return };
         let in_context = |candidate: &Candidate| {
             let source = &candidate.passage.source;

@@ -2,12 +2,9 @@
 //! so that the compiler vectorises the plain loops too.
 
 use super::simd::Simd;
-use super::tensors::{BLOCK, Place, Tensors};
 
 /// Rows are multiplied this many at a time, so that their sums fill the vector registers.
 pub const ROWS: usize = 6;
-/// The side of a square of weights. As floats it takes half of a first-level cache.
-pub const TILE: usize = 64;
 const LANES: usize = 16;
 
 /// A matrix, or a part of one, whose rows start `stride` values apart.
@@ -54,69 +51,6 @@ pub fn multiply<S: Simd, const VECTORS: usize>(
                 simd.store(simd.fused(simd.splat(1.0), held[part], simd.load(sums)), sums);
             }
         }
-    }
-}
-
-/// The weights stay bytes, a quarter of the memory and of the time to fetch them.
-struct Tile {
-    steps: [[i8; TILE]; TILE],
-    scales: [[f32; TILE]; TILE / BLOCK],
-}
-
-#[repr(align(64))]
-struct Unpacked([[f32; TILE]; TILE]);
-
-pub struct Linear {
-    /// For each band of outputs, down the inputs.
-    tiles: Vec<Tile>,
-    bias: Vec<f32>,
-    inputs: usize,
-}
-
-impl Linear {
-    pub fn new(tensors: &Tensors, weight: Place, bias: Vec<f32>) -> Option<Self> {
-        let Place { rows: outputs, columns: inputs, .. } = weight;
-        if !outputs.is_multiple_of(TILE) || !inputs.is_multiple_of(TILE) {
-            return None;
-        }
-        let empty = |_| Tile { steps: [[0; TILE]; TILE], scales: [[0.0; TILE]; TILE / BLOCK] };
-        let mut tiles: Vec<Tile> = (0..outputs * inputs / TILE / TILE).map(empty).collect();
-        for output in 0..outputs {
-            for (block, (scale, steps)) in tensors.blocks(weight, output)?.enumerate() {
-                let tile = &mut tiles[(output / TILE * inputs + block * BLOCK) / TILE];
-                let (top, column) = (block * BLOCK % TILE, output % TILE);
-                tile.scales[top / BLOCK][column] = scale;
-                tile.steps[top..].iter_mut().zip(steps).for_each(|(row, step)| row[column] = step);
-            }
-        }
-        Some(Self { tiles, bias, inputs })
-    }
-
-    /// `VECTORS` is how many registers there are for each of `ROWS` rows.
-    #[inline(always)]
-    pub fn apply<S: Simd, const VECTORS: usize>(&self, simd: S, input: &[f32]) -> Vec<f32> {
-        let (rows, outputs) = (input.len() / self.inputs, self.bias.len());
-        let (mut sums, mut unpacked) = (self.bias.repeat(rows), Unpacked([[0.0; TILE]; TILE]));
-        for (at, tile) in self.tiles.iter().enumerate() {
-            for (row, (values, steps)) in unpacked.0.iter_mut().zip(&tile.steps).enumerate() {
-                for ((value, step), scale) in
-                    values.iter_mut().zip(steps).zip(&tile.scales[row / BLOCK])
-                {
-                    *value = f32::from(*step) * scale;
-                }
-            }
-            let (band, top) = (at * TILE / self.inputs * TILE, at * TILE % self.inputs);
-            for column in (0..TILE).step_by(VECTORS * S::LANES) {
-                multiply::<S, VECTORS>(
-                    simd,
-                    (rows, TILE),
-                    Strided { values: &input[top..], stride: self.inputs },
-                    Strided { values: &unpacked.0.as_flattened()[column..], stride: TILE },
-                    (&mut sums[band + column..], outputs),
-                );
-            }
-        }
-        sums
     }
 }
 
@@ -186,6 +120,7 @@ fn exp(x: f32) -> f32 {
 
 #[cfg(test)]
 mod tests {
+    use super::super::linear::TILE;
     use super::super::simd::{Avx2, Avx512};
     use super::*;
 

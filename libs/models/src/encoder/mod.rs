@@ -2,12 +2,15 @@
 //! these narrow models at a fraction of the speed; it also keeps a megabyte of logits for each token.
 
 mod kernels;
+mod linear;
 mod simd;
 mod tensors;
+mod vnni;
 
 use std::path::Path;
 
-use kernels::{Linear, ROWS, Strided, gelu, multiply, normalise, softmax};
+use kernels::{ROWS, Strided, gelu, multiply, normalise, softmax};
+use linear::Linear;
 use simd::{Avx2, Avx512, Simd};
 use tensors::{Place, Tensors};
 

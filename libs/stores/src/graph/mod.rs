@@ -76,7 +76,11 @@ impl Graph {
             if access == Access::Write {
                 let mut indexed = connection.indexed.lock().await;
                 if !indexed.contains(farm) {
-                    write::create_indexes(&mut graph).await?;
+                    if write::create_indexes(&mut graph).await?
+                        && let Err(error) = self.snapshot().await
+                    {
+                        tracing::warn!(%error, "FalkorDB may be slow at its next start");
+                    }
                     indexed.insert(farm.clone());
                 }
             }
@@ -93,6 +97,15 @@ impl Graph {
                 result => Ok(result?.data.into_values_lossy().collect()),
             }
         }))
+    }
+
+    /// At its start the server runs the logged queries again, with only those indexes that are in its
+    /// last snapshot. Without them a few thousand documents take ten minutes.
+    async fn snapshot(&self) -> redis::RedisResult<()> {
+        let FalkorConnectionInfo::Redis(address) = self.address.clone();
+        let client = redis::Client::open(address)?;
+        let mut connection = client.get_multiplexed_async_connection().await?;
+        redis::cmd("BGREWRITEAOF").exec_async(&mut connection).await
     }
 
     async fn connected<T>(

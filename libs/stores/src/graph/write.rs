@@ -61,7 +61,8 @@ impl Graph {
     }
 }
 
-pub(super) async fn create_indexes(graph: &mut AsyncGraph) -> Result<(), FalkorDBError> {
+/// Says whether any was new.
+pub(super) async fn create_indexes(graph: &mut AsyncGraph) -> Result<bool, FalkorDBError> {
     let keys = [
         ("Document", "revision"),
         ("Section", "id"),
@@ -71,13 +72,14 @@ pub(super) async fn create_indexes(graph: &mut AsyncGraph) -> Result<(), FalkorD
         ("Entity", "id"),
         ("Condition", "id"),
     ];
+    let mut is_new = false;
     for (label, key) in keys {
         match graph.query(format!("CREATE INDEX FOR (n:{label}) ON (n.{key})")).execute().await {
             Err(FalkorDBError::RedisError(message)) if message.contains("already indexed") => {}
-            result => drop(result?),
+            result => is_new = result.map(|_| true)?,
         }
     }
-    Ok(())
+    Ok(is_new)
 }
 
 fn section_row(revision: &Revision, section: &Section, facts: &Facts) -> Value {

@@ -77,7 +77,7 @@ impl Shards {
         if create && !by_name.contains_key(&name) {
             by_name.insert(
                 name.clone(),
-                Arc::new(Shard::create(&self.folder.join(&name), embedder.dimensions)?),
+                Arc::new(Shard::load_or_create(&self.folder.join(&name), embedder.dimensions)?),
             );
         }
         Ok(by_name.get(&name).cloned())

@@ -32,8 +32,17 @@ pub struct Shard {
 }
 
 impl Shard {
+    /// An earlier try may have built it and failed to load it: a child process that is being started
+    /// holds a copy of the log's lock for a moment.
+    pub fn load_or_create(folder: &Path, dimensions: usize) -> anyhow::Result<Self> {
+        if !folder.exists() {
+            Self::build(folder, dimensions)?;
+        }
+        Self::load(folder)
+    }
+
     /// Builds the shard beside its place and moves it there, so that a crash leaves no half of one.
-    pub fn create(folder: &Path, dimensions: usize) -> anyhow::Result<Self> {
+    fn build(folder: &Path, dimensions: usize) -> anyhow::Result<()> {
         let unfinished = folder.with_extension("new");
         fs::remove_dir_all(&unfinished).ok();
         fs::create_dir_all(&unfinished)?;
@@ -62,8 +71,7 @@ impl Shard {
             ))?;
         }
         drop(shard);
-        fs::rename(&unfinished, folder)?;
-        Self::load(folder)
+        Ok(fs::rename(&unfinished, folder)?)
     }
 
     pub fn load(folder: &Path) -> anyhow::Result<Self> {
