@@ -68,7 +68,6 @@ fn round(simd: Avx512, block: &[f32; BLOCK]) -> Rounded {
 
 /// Adds `ROWS` states, times one band of outputs' weights, to `sums`.
 #[target_feature(enable = "avx512f,avx512vnni")]
-#[expect(clippy::needless_range_loop, reason = "only counted loops are unrolled into registers")]
 fn add_band(simd: Avx512, states: &[Rounded], tiles: &[Tile], (sums, stride): (&mut [f32], usize)) {
     let (blocks, mut held) = (states.len() / ROWS, [[_mm512_setzero_ps(); VECTORS]; ROWS]);
     for block in 0..blocks {
