@@ -1,0 +1,1 @@
+"""Measures smartfarm beside its peers. See docs/comparison.md."""
