@@ -1,4 +1,5 @@
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use sha2::{Digest, Sha256};
@@ -41,6 +42,7 @@ struct Inner {
     window: usize,
     backend: Backend,
     memo: Mutex<Option<Memo>>,
+    makes_up_passages: AtomicBool,
 }
 
 enum Backend {
@@ -97,6 +99,7 @@ impl Embedder {
             window: spec.window.unwrap_or(LONGEST_WINDOW),
             backend,
             memo: Mutex::default(),
+            makes_up_passages: false.into(),
         }))
     }
 
@@ -120,6 +123,12 @@ impl Embedder {
 
     /// Unit vectors, one for each text. These wait behind any question.
     pub async fn embed_passages(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, ModelError> {
+        if self.0.makes_up_passages.load(Ordering::Relaxed) {
+            return texts
+                .iter()
+                .map(|text| self.normalised(noise(text, self.0.id.dimensions)))
+                .collect();
+        }
         let memo = || self.0.memo.lock().unwrap_or_else(PoisonError::into_inner);
         let known: Vec<Option<Vec<f32>>> =
             texts.iter().map(|text| memo().as_ref()?.get(text)).collect();
@@ -147,6 +156,11 @@ impl Embedder {
         *self.0.memo.lock().unwrap_or_else(PoisonError::into_inner) =
             Some(Memo::open(&file, self.0.id.dimensions)?);
         Ok(())
+    }
+
+    /// From now on, a passage's vector is noise. For a benchmark of more passages than there is time to embed.
+    pub fn make_up_passages(&self) {
+        self.0.makes_up_passages.store(true, Ordering::Relaxed);
     }
 
     pub async fn embed_query(&self, text: &str) -> Result<Vec<f32>, ModelError> {
@@ -188,4 +202,10 @@ impl Embedder {
         vector.iter_mut().for_each(|value| *value /= length);
         Ok(vector)
     }
+}
+
+fn noise(seed: &str, dimensions: usize) -> Vec<f32> {
+    let digests =
+        std::iter::successors(Some(Sha256::digest(seed)), |last| Some(Sha256::digest(last)));
+    digests.flatten().take(dimensions).map(|byte| f32::from(byte) - 127.5).collect()
 }

@@ -16,6 +16,7 @@ mod weights;
 pub use embedder::{Embedder, EmbedderSpec, Pooling};
 pub use generator::{Generator, Piece, Prompt};
 pub use import::{PROJECTOR_FILE, import_safetensors};
+pub use llama::{Pace, time_bare_loop};
 pub use openai::Endpoint;
 pub use picture_embedder::PictureEmbedder;
 pub use reranker::Reranker;

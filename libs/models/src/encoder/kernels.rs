@@ -3,6 +3,8 @@
 
 use super::simd::Simd;
 
+/// How many vectors' worth of columns are multiplied at a time.
+pub const VECTORS: usize = 2;
 /// Rows are multiplied this many at a time, so that their sums fill the vector registers.
 pub const ROWS: usize = 6;
 const LANES: usize = 16;
@@ -17,7 +19,7 @@ pub struct Strided<'a> {
 /// Adds `left` times the first `VECTORS` vectors' worth of columns of `right` to `sums`.
 #[inline(always)]
 #[expect(clippy::needless_range_loop, reason = "only counted loops are unrolled into registers")]
-pub fn multiply<S: Simd, const VECTORS: usize>(
+pub fn multiply<S: Simd>(
     simd: S,
     (rows, depth): (usize, usize),
     left: Strided<'_>,
@@ -131,7 +133,7 @@ mod tests {
         }
     }
 
-    fn product<S: Simd, const VECTORS: usize>(simd: S) {
+    fn product<S: Simd>(simd: S) {
         let numbers = |count| (0..count).map(|at| (at * 7 % 11) as f32 - 5.0).collect::<Vec<_>>();
         let (rows, depth) = (2 * ROWS, 5);
         let (left, right) = (numbers(rows * depth), numbers(depth * TILE));
@@ -142,14 +144,14 @@ mod tests {
         for column in (0..TILE).step_by(VECTORS * S::LANES) {
             let left = Strided { values: &left, stride: depth };
             let right = Strided { values: &right[column..], stride: TILE };
-            multiply::<S, VECTORS>(simd, (rows, depth), left, right, (&mut sums[column..], TILE));
+            multiply(simd, (rows, depth), left, right, (&mut sums[column..], TILE));
         }
         assert_eq!(sums, (0..rows * TILE).map(cell).collect::<Vec<f32>>());
     }
 
     #[test]
     fn products_are_right_with_each_kind_of_register_that_this_processor_has() {
-        Avx2::detect().into_iter().for_each(product::<_, 2>);
-        Avx512::detect().into_iter().for_each(product::<_, 4>);
+        Avx2::detect().into_iter().for_each(product);
+        Avx512::detect().into_iter().for_each(product);
     }
 }

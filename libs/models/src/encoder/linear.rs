@@ -1,11 +1,11 @@
 //! A layer of weights, and its product with the tokens' states.
 
-use super::kernels::{Strided, multiply};
-use super::simd::Simd;
+use super::pairs;
+use super::simd::Avx2;
 use super::tensors::{BLOCK, Place, Tensors};
 use super::vnni::Vnni;
 
-/// The side of a square of weights. As floats it takes half of a first-level cache.
+/// The side of a square of weights.
 pub const TILE: usize = 64;
 /// VNNI wants one of its two factors unsigned, so each weight is stored this much higher.
 pub const OFFSET: i32 = 128;
@@ -17,9 +17,6 @@ pub struct Tile {
     pub words: [[u32; TILE]; TILE / 4],
     pub scales: [[f32; TILE]; TILE / BLOCK],
 }
-
-#[repr(align(64))]
-struct Unpacked([[f32; TILE]; TILE]);
 
 pub struct Linear {
     /// For each band of outputs, down the inputs.
@@ -58,46 +55,17 @@ impl Linear {
         }
     }
 
-    /// `VECTORS` is how many registers there are for each of `ROWS` rows.
-    #[inline(always)]
-    pub fn apply<S: Simd, const VECTORS: usize>(&self, simd: S, input: &[f32]) -> Vec<f32> {
+    pub fn apply(&self, avx2: Avx2, input: &[f32]) -> Vec<f32> {
         match Vnni::detect() {
             Some(vnni) => vnni.product(input, &self.tiles, &self.bias),
-            None => self.in_floats::<S, VECTORS>(simd, input),
+            None => pairs::product(avx2, input, &self.tiles, &self.bias),
         }
-    }
-
-    #[inline(always)]
-    fn in_floats<S: Simd, const VECTORS: usize>(&self, simd: S, input: &[f32]) -> Vec<f32> {
-        let (rows, outputs) = (input.len() / self.inputs, self.bias.len());
-        let (mut sums, mut unpacked) = (self.bias.repeat(rows), Unpacked([[0.0; TILE]; TILE]));
-        for (at, tile) in self.tiles.iter().enumerate() {
-            for (row, values) in unpacked.0.iter_mut().enumerate() {
-                let stored = tile.words[row / 4].iter().zip(&tile.scales[row / BLOCK]);
-                for (value, (word, scale)) in values.iter_mut().zip(stored) {
-                    let byte = (word >> (8 * (row % 4))) & 0xff;
-                    *value = (byte.cast_signed() - OFFSET) as f32 * scale;
-                }
-            }
-            let (band, top) = (at * TILE / self.inputs * TILE, at * TILE % self.inputs);
-            for column in (0..TILE).step_by(VECTORS * S::LANES) {
-                multiply::<S, VECTORS>(
-                    simd,
-                    (rows, TILE),
-                    Strided { values: &input[top..], stride: self.inputs },
-                    Strided { values: &unpacked.0.as_flattened()[column..], stride: TILE },
-                    (&mut sums[band + column..], outputs),
-                );
-            }
-        }
-        sums
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::super::kernels::ROWS;
-    use super::super::simd::{Avx2, Avx512};
     use super::*;
 
     #[test]
@@ -128,8 +96,7 @@ mod tests {
 
         let input = Vec::from_iter((0..rows * inputs).map(value));
         let products = [
-            Avx2::detect().map(|simd| linear.in_floats::<_, 2>(simd, &input)),
-            Avx512::detect().map(|simd| linear.in_floats::<_, 4>(simd, &input)),
+            Avx2::detect().map(|avx2| pairs::product(avx2, &input, &linear.tiles, &linear.bias)),
             Vnni::detect().map(|vnni| vnni.product(&input, &linear.tiles, &linear.bias)),
         ];
         products.into_iter().flatten().for_each(|product| assert_eq!(product, expected));

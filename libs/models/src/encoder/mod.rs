@@ -3,13 +3,14 @@
 
 mod kernels;
 mod linear;
+mod pairs;
 mod simd;
 mod tensors;
 mod vnni;
 
 use std::path::Path;
 
-use kernels::{ROWS, Strided, gelu, multiply, normalise, softmax};
+use kernels::{ROWS, Strided, VECTORS, gelu, multiply, normalise, softmax};
 use linear::Linear;
 use simd::{Avx2, Avx512, Simd};
 use tensors::{Place, Tensors};
@@ -136,11 +137,11 @@ impl Encoder {
     fn on_this_processor(&self, states: Vec<f32>, tokens: usize) -> Vec<f32> {
         #[target_feature(enable = "avx512f")]
         fn wide(encoder: &Encoder, simd: Avx512, states: Vec<f32>, tokens: usize) -> Vec<f32> {
-            encoder.forward::<_, 4>(simd, states, tokens)
+            encoder.forward(simd, states, tokens)
         }
         #[target_feature(enable = "avx2,fma")]
         fn narrow(encoder: &Encoder, simd: Avx2, states: Vec<f32>, tokens: usize) -> Vec<f32> {
-            encoder.forward::<_, 2>(simd, states, tokens)
+            encoder.forward(simd, states, tokens)
         }
         // SAFETY: each is given the proof that the processor has its features.
         unsafe {
@@ -152,52 +153,39 @@ impl Encoder {
     }
 
     #[inline(always)]
-    fn forward<S: Simd, const VECTORS: usize>(
-        &self,
-        simd: S,
-        mut states: Vec<f32>,
-        tokens: usize,
-    ) -> Vec<f32> {
+    fn forward<S: Simd>(&self, simd: S, mut states: Vec<f32>, tokens: usize) -> Vec<f32> {
         self.normalise(&mut states, &self.norm);
         for layer in &self.layers {
-            let gathered = self.attend::<S, VECTORS>(simd, layer, &states, tokens);
-            add(&mut states, &layer.attended.apply::<S, VECTORS>(simd, &gathered));
+            let gathered = self.attend(simd, layer, &states, tokens);
+            add(&mut states, &layer.attended.apply(self.avx2, &gathered));
             self.normalise(&mut states, &layer.attended_norm);
-            let mut widened = layer.widen.apply::<S, VECTORS>(simd, &states);
+            let mut widened = layer.widen.apply(self.avx2, &states);
             for value in &mut widened {
                 *value = gelu(*value);
             }
-            add(&mut states, &layer.narrow.apply::<S, VECTORS>(simd, &widened));
+            add(&mut states, &layer.narrow.apply(self.avx2, &widened));
             self.normalise(&mut states, &layer.norm);
         }
         states
     }
 
     #[inline(always)]
-    fn attend<S: Simd, const VECTORS: usize>(
-        &self,
-        simd: S,
-        layer: &Layer,
-        states: &[f32],
-        tokens: usize,
-    ) -> Vec<f32> {
+    fn attend<S: Simd>(&self, simd: S, layer: &Layer, states: &[f32], tokens: usize) -> Vec<f32> {
         let (width, padded) = (self.words.columns, tokens.next_multiple_of(HEAD_STEP));
         let (rows, head_width) = (states.len() / width, width / self.shape.heads);
-        let (queries, values) = (
-            layer.queries.apply::<S, VECTORS>(simd, states),
-            layer.values.apply::<S, VECTORS>(simd, states),
-        );
+        let (queries, values) =
+            (layer.queries.apply(self.avx2, states), layer.values.apply(self.avx2, states));
         let mut keys = vec![0.0; width * padded];
         for (token, key) in
-            layer.keys.apply::<S, VECTORS>(simd, states).chunks(width).take(tokens).enumerate()
+            layer.keys.apply(self.avx2, states).chunks(width).take(tokens).enumerate()
         {
             keys.chunks_mut(padded).zip(key).for_each(|(row, value)| row[token] = *value);
         }
         let (mut gathered, mut shares) = (vec![0.0; states.len()], vec![0.0; rows * padded]);
         for head in (0..width).step_by(head_width) {
             shares.fill(0.0);
-            for column in (0..padded).step_by(2 * S::LANES) {
-                multiply::<S, 2>(
+            for column in (0..padded).step_by(VECTORS * S::LANES) {
+                multiply(
                     simd,
                     (rows, head_width),
                     Strided { values: &queries[head..], stride: width },
@@ -208,8 +196,8 @@ impl Encoder {
             for row in shares.chunks_mut(padded) {
                 softmax(row, tokens, 1.0 / (head_width as f32).sqrt());
             }
-            for column in (head..head + head_width).step_by(2 * S::LANES) {
-                multiply::<S, 2>(
+            for column in (head..head + head_width).step_by(VECTORS * S::LANES) {
+                multiply(
                     simd,
                     (rows, tokens),
                     Strided { values: &shares, stride: padded },

@@ -8,8 +8,8 @@ use super::linear::{OFFSET, TILE, Tile};
 use super::simd::{Avx512, Simd};
 use super::tensors::BLOCK;
 
-/// Half of `kernels::ROWS`: each sum takes one register as whole numbers and one as floats.
-const ROWS: usize = 3;
+/// Each sum takes one register as whole numbers and one as floats.
+const ROWS: usize = super::kernels::ROWS / 2;
 const LANES: usize = Avx512::LANES;
 const VECTORS: usize = TILE / LANES;
 

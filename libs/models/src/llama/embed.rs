@@ -29,7 +29,7 @@ impl LocalEmbedder {
         pooling: Option<Pooling>,
         choose_window: impl FnOnce(usize) -> usize,
     ) -> anyhow::Result<Self> {
-        let model = load_model(gguf)?;
+        let model = load_model(gguf, Default::default())?;
         let pooling = pooling.or_else(|| stated_pooling(&model));
         let pooling = pooling.with_context(|| {
             format!(

@@ -5,9 +5,10 @@ use anyhow::Context;
 use futures::Stream;
 use futures::channel::mpsc::{UnboundedSender, unbounded};
 use llama_cpp_2::context::LlamaContext;
-use llama_cpp_2::context::params::LlamaContextParams;
+use llama_cpp_2::context::params::{KvCacheType, LlamaContextParams};
 use llama_cpp_2::llama_batch::LlamaBatch;
 use llama_cpp_2::model::LlamaModel;
+use llama_cpp_2::model::params::LlamaModelParams;
 use llama_cpp_2::mtmd::{
     MtmdBitmap, MtmdContext, MtmdContextParams, MtmdInputChunks, MtmdInputText, mtmd_default_marker,
 };
@@ -38,6 +39,8 @@ struct Writer<'a, 'm> {
     template: Template,
     eyes: Option<MtmdContext>,
     position: i32,
+    /// The tokens that the context starts with, up to the place of a picture.
+    opening: Vec<LlamaToken>,
 }
 
 impl LocalGenerator {
@@ -47,25 +50,30 @@ impl LocalGenerator {
         context_tokens: usize,
         priority: Priority,
     ) -> anyhow::Result<Self> {
-        let model = load_model(gguf)?;
+        // llama.cpp copies most weights into its own layout, and a mapped file would stay beside them.
+        let model = load_model(gguf, LlamaModelParams::default().with_use_mmap(false))?;
         let template = Template::of(&model)
             .with_context(|| format!("{} has no usable chat template", gguf.display()))?;
         let eyes = projector.map(|projector| load_projector(projector, &model)).transpose()?;
         // Some models must read a picture in one step.
         let step = if eyes.is_some() { PICTURE_TOKENS } else { READ_TOKENS } as u32;
         let tokens = (context_tokens as u32).min(model.n_ctx_train());
+        let cache = if has_whole_blocks(&model) { KvCacheType::Q8_0 } else { KvCacheType::F16 };
         let params = move || {
             LlamaContextParams::default()
                 .with_n_ctx(tokens.try_into().ok())
                 .with_n_batch(step)
                 .with_n_ubatch(step)
+                .with_type_k(cache)
+                .with_type_v(cache)
                 .with_n_threads(cores() as i32)
                 .with_n_threads_batch(cores() as i32)
         };
         let (queue, prompts) = mpsc::channel::<(Prompt, Pieces)>();
         spawn_context("generate", &model, params, move |model, context| {
             priority.apply_to_thread();
-            let mut writer = Writer { model, context, template, eyes, position: 0 };
+            let mut writer =
+                Writer { model, context, template, eyes, position: 0, opening: vec![] };
             for (prompt, pieces) in prompts {
                 if let Err(error) = writer.answer(&prompt, &pieces) {
                     pieces.unbounded_send(Err(error)).ok();
@@ -82,6 +90,17 @@ impl LocalGenerator {
         }
         stream
     }
+}
+
+/// A cache in bytes takes half the memory, but keeps a head's numbers in blocks of 32.
+fn has_whole_blocks(model: &LlamaModel) -> bool {
+    let architecture = model.meta_val_str("general.architecture").unwrap_or_default();
+    ["key", "value"].into_iter().all(|part| {
+        let stated = model.meta_val_str(&format!("{architecture}.attention.{part}_length")).ok();
+        let usual = || (model.n_embd() as u32).checked_div(model.n_head());
+        let width = stated.map_or_else(usual, |width| width.parse().ok());
+        width.is_some_and(|width| width.is_multiple_of(32))
+    })
 }
 
 fn load_projector(gguf: &Path, model: &LlamaModel) -> anyhow::Result<MtmdContext> {
@@ -105,9 +124,7 @@ impl Writer<'_, '_> {
                 "the prompt has {length} tokens, but LLAMA_CTX_SIZE is {room}"
             )));
         }
-        self.context.clear_kv_cache();
-        self.position = 0;
-        self.read(&start, pieces)?;
+        self.open_with(start, pieces)?;
         if let (Some(picture), Some(eyes)) = (picture, &mut self.eyes) {
             let step = self.context.n_batch() as i32;
             self.position = picture
@@ -131,6 +148,26 @@ impl Writer<'_, '_> {
             self.read(&[token], pieces)?;
         }
         pieces.unbounded_send(Ok(Piece::Truncated)).ok();
+        Ok(())
+    }
+
+    /// Reads only what differs from the last prompt's opening, which is mostly the system prompt.
+    fn open_with(&mut self, tokens: Vec<LlamaToken>, pieces: &Pieces) -> Result<(), ModelError> {
+        let last = std::mem::take(&mut self.opening);
+        let mut shared = last.iter().zip(&tokens).take_while(|(old, new)| old == new).count();
+        // A recurrent model cannot forget a part, and a sliding window may have dropped the start.
+        let is_kept = self.context.kv_cache_seq_pos_min(0) == 0
+            && self
+                .context
+                .clear_kv_cache_seq(Some(0), Some(shared as u32), None)
+                .map_err(failed)?;
+        if !is_kept {
+            self.context.clear_kv_cache();
+            shared = 0;
+        }
+        self.position = shared as i32;
+        self.read(&tokens[shared..], pieces)?;
+        self.opening = tokens[..self.position as usize].to_vec();
         Ok(())
     }
 

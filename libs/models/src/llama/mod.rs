@@ -1,5 +1,6 @@
 //! llama.cpp in this process. Each context lives on a thread of its own, away from the async runtime.
 
+mod bare;
 mod embed;
 mod generate;
 mod pool;
@@ -10,6 +11,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock, mpsc};
 
 use anyhow::{Context, ensure};
+pub use bare::{Pace, time_bare_loop};
 pub use embed::LocalEmbedder;
 pub use generate::LocalGenerator;
 use llama_cpp_2::LogOptions;
@@ -25,9 +27,9 @@ static BACKEND: LazyLock<LlamaBackend> = LazyLock::new(|| {
     LlamaBackend::init().expect("nothing else starts llama.cpp")
 });
 
-fn load_model(gguf: &Path) -> anyhow::Result<Arc<LlamaModel>> {
+fn load_model(gguf: &Path, params: LlamaModelParams) -> anyhow::Result<Arc<LlamaModel>> {
     ensure!(gguf.is_file(), "there is no model file at {}", gguf.display());
-    let model = LlamaModel::load_from_file(&BACKEND, gguf, &LlamaModelParams::default());
+    let model = LlamaModel::load_from_file(&BACKEND, gguf, &params);
     Ok(Arc::new(
         model
             .with_context(|| format!("llama.cpp cannot read {} as a GGUF model", gguf.display()))?,

@@ -136,6 +136,9 @@ fn serve(
 fn own_encoder(gguf: &Path, model: &LlamaModel, pooling: LlamaPoolingType) -> Option<Encode> {
     use crate::encoder::{Encoder, Output, Shape};
 
+    if cfg!(any(feature = "cuda", feature = "metal", feature = "vulkan")) {
+        return None;
+    }
     let output = match pooling {
         LlamaPoolingType::Mean => Output::Mean,
         LlamaPoolingType::Cls => Output::First,

@@ -20,7 +20,7 @@ pub struct CrossEncoder {
 
 impl CrossEncoder {
     pub fn load(gguf: &Path) -> anyhow::Result<Self> {
-        let model = load_model(gguf)?;
+        let model = load_model(gguf, Default::default())?;
         // llama.cpp would pool any encoder, and give a number that means nothing.
         let is_classifier = |name: String| {
             name == "bert"

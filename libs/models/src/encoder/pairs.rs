@@ -1,0 +1,122 @@
+//! Products in 16-bit numbers, two to a lane, for processors without VNNI: twice the work of floats
+//! in a register. Each state is rounded as a whole, to 15 bits.
+
+#![expect(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use super::kernels::{ROWS, VECTORS};
+use super::linear::{TILE, Tile};
+use super::simd::{Avx2, Simd};
+use super::tensors::BLOCK;
+
+const LANES: usize = Avx2::LANES;
+const WIDTH: usize = VECTORS * LANES;
+const PAIRS: usize = BLOCK / 2;
+/// What a state's largest value becomes. A block's sum then stays well inside 32 bits.
+const LARGEST: f32 = 127.0 * 128.0;
+
+/// One block of weights for `WIDTH` outputs.
+struct Strip {
+    pairs: [[__m256i; VECTORS]; PAIRS],
+    scales: [__m256; VECTORS],
+}
+
+/// One block of `ROWS` states.
+type Rounded = [[i32; PAIRS]; ROWS];
+
+pub fn product(simd: Avx2, input: &[f32], tiles: &[Tile], bias: &[f32]) -> Vec<f32> {
+    // SAFETY: `simd` proves the features.
+    unsafe { multiply(simd, input, tiles, bias) }
+}
+
+#[target_feature(enable = "avx2,fma")]
+fn multiply(simd: Avx2, input: &[f32], tiles: &[Tile], bias: &[f32]) -> Vec<f32> {
+    let (outputs, inputs) = (bias.len(), tiles.len() * TILE * TILE / bias.len());
+    let (rounded, scales) = round(simd, input, inputs);
+    let (mut sums, mut strips) = (bias.repeat(scales.len()), Vec::with_capacity(inputs / BLOCK));
+    for column in (0..outputs).step_by(WIDTH) {
+        strips.clear();
+        for tile in &tiles[column / TILE * inputs / TILE..][..inputs / TILE] {
+            strips.extend((0..TILE / BLOCK).map(|half| unpack(simd, tile, half, column % TILE)));
+        }
+        for (group, states) in rounded.chunks(strips.len()).enumerate() {
+            for (row, parts) in (group * ROWS..).zip(sum(simd, states, &strips)) {
+                for (part, vector) in parts.into_iter().enumerate() {
+                    let sums = &mut sums[row * outputs + column + part * LANES..];
+                    simd.store(simd.fused(vector, simd.splat(scales[row]), simd.load(sums)), sums);
+                }
+            }
+        }
+    }
+    sums
+}
+
+/// Of four inputs, the first and third make a pair, and the second and fourth: so a word of
+/// weights comes apart by shifts alone.
+#[target_feature(enable = "avx2,fma")]
+fn unpack(simd: Avx2, tile: &Tile, half: usize, column: usize) -> Strip {
+    let mut pairs = [[_mm256_setzero_si256(); VECTORS]; PAIRS];
+    for (at, words) in tile.words[half * BLOCK / 4..][..BLOCK / 4].iter().enumerate() {
+        for (part, words) in words[column..][..WIDTH].as_chunks().0.iter().enumerate() {
+            // SAFETY: any 32 bytes are a vector.
+            let stored = unsafe { std::mem::transmute::<[u32; LANES], __m256i>(*words) };
+            // Flipping the top bit takes the offset out.
+            let signed = _mm256_xor_si256(stored, _mm256_set1_epi8(i8::MIN));
+            pairs[2 * at][part] = _mm256_srai_epi16::<8>(_mm256_slli_epi16::<8>(signed));
+            pairs[2 * at + 1][part] = _mm256_srai_epi16::<8>(signed);
+        }
+    }
+    let scales = std::array::from_fn(|part| simd.load(&tile.scales[half][column + part * LANES..]));
+    Strip { pairs, scales }
+}
+
+/// The blocks of each group of `ROWS` states, and each state's scale.
+#[target_feature(enable = "avx2,fma")]
+fn round(simd: Avx2, input: &[f32], inputs: usize) -> (Vec<Rounded>, Vec<f32>) {
+    let blocks = inputs / BLOCK;
+    let mut rounded = vec![[[0; PAIRS]; ROWS]; input.len() / ROWS / BLOCK];
+    let mut scales = Vec::with_capacity(input.len() / inputs);
+    for (row, state) in input.chunks(inputs).enumerate() {
+        // Without their signs, floats are in the order of their bits.
+        let largest = state.iter().fold(0, |largest, value| value.abs().to_bits().max(largest));
+        let scale = (f32::from_bits(largest) / LARGEST).max(f32::MIN_POSITIVE);
+        let steps = |values| _mm256_cvtps_epi32(_mm256_mul_ps(values, simd.splat(1.0 / scale)));
+        for (at, values) in state.as_chunks::<{ 2 * LANES }>().0.iter().enumerate() {
+            let (low, high) = (steps(simd.load(values)), steps(simd.load(&values[LANES..])));
+            let [low, high] = [low, high].map(|four| _mm256_shuffle_epi32::<0b11_01_10_00>(four));
+            let packed = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi32(low, high));
+            // SAFETY: any 32 bytes are eight integers.
+            let pairs = unsafe { std::mem::transmute::<__m256i, [i32; LANES]>(packed) };
+            let block = &mut rounded[row / ROWS * blocks + at * LANES / PAIRS][row % ROWS];
+            block[at * LANES % PAIRS..][..LANES].copy_from_slice(&pairs);
+        }
+        scales.push(scale);
+    }
+    (rounded, scales)
+}
+
+#[target_feature(enable = "avx2,fma")]
+#[expect(clippy::needless_range_loop, reason = "only counted loops are unrolled into registers")]
+fn sum(simd: Avx2, states: &[Rounded], strips: &[Strip]) -> [[__m256; VECTORS]; ROWS] {
+    let mut held = [[simd.splat(0.0); VECTORS]; ROWS];
+    for (states, strip) in states.iter().zip(strips) {
+        let mut whole = [[_mm256_setzero_si256(); VECTORS]; ROWS];
+        for at in 0..PAIRS {
+            for row in 0..ROWS {
+                let factor = _mm256_set1_epi32(states[row][at]);
+                for part in 0..VECTORS {
+                    let products = _mm256_madd_epi16(strip.pairs[at][part], factor);
+                    whole[row][part] = _mm256_add_epi32(whole[row][part], products);
+                }
+            }
+        }
+        for row in 0..ROWS {
+            for part in 0..VECTORS {
+                let whole = _mm256_cvtepi32_ps(whole[row][part]);
+                held[row][part] = simd.fused(whole, strip.scales[part], held[row][part]);
+            }
+        }
+    }
+    held
+}
