@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_nats::jetstream::Context;
+use async_nats::jetstream::consumer::PullConsumer;
+use futures::StreamExt;
 use smartfarm_jetstream::{Bus, Capacity, Failure, Job, Outcome, Policy, Stage, Worker};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::ids::{DocumentName, Revision};
@@ -69,6 +71,22 @@ impl Obedient {
 
     fn release(&self) {
         self.released.store(true, Ordering::SeqCst);
+    }
+}
+
+/// The same, for a stage that reads the log.
+struct OnTheLog(Obedient);
+
+impl Stage for OnTheLog {
+    const NAME: StageName = StageName::Partition;
+    type Input = Order;
+
+    fn capacity(&self) -> Capacity {
+        self.0.capacity()
+    }
+
+    async fn handle(&self, jobs: &[Job<Order>]) -> Vec<Outcome> {
+        self.0.handle(jobs).await
     }
 }
 
@@ -200,6 +218,29 @@ async fn work_that_outlasts_the_drain_is_handed_back() {
     other.release();
     rig.run(&other, LONG);
     assert_eq!((rig.dead_letter_causes().await, other.tries("hold")), (vec![], 1));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn events_erased_in_the_hands_of_a_dead_worker_leave_the_backlog() {
+    let (rig, stage) = (Rig::start(&[]).await, Obedient::default());
+    let subject = |name: &str| format!("smartfarm.default.log.bulk.submitted.{name}");
+    for name in ["done.1", "kept.1", "erased.1", "kept.2", "erased.2"] {
+        rig.jetstream.publish(subject(name), name.into()).await.unwrap().await.unwrap();
+    }
+    let log = rig.jetstream.get_stream("SMARTFARM_LOG").await.unwrap();
+    let dead: PullConsumer = log.get_consumer("partition-bulk").await.unwrap();
+    let mut held = dead.fetch().max_messages(5).messages().await.unwrap();
+    // The server itself tidies up only while the log's first message is unacknowledged.
+    held.next().await.unwrap().unwrap().double_ack().await.unwrap();
+    assert_eq!(held.count().await, 4);
+    log.purge().filter(subject("erased.*")).await.unwrap();
+    let backlog = async || rig.bus.backlog(StageName::Partition).await.unwrap();
+    assert_eq!(backlog().await, 4);
+
+    let stop = CancellationToken::new();
+    tokio::spawn(Worker::run(OnTheLog(stage.clone()), rig.bus.clone(), Policy::default(), stop));
+    until(backlog, |backlog| *backlog == 0).await;
+    assert_eq!(["kept.1", "kept.2", "erased.1"].map(|order| stage.tries(order)), [1, 1, 0]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

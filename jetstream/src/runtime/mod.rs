@@ -1,6 +1,7 @@
 //! The one place where messages are pulled, retried, acknowledged, buried, counted and traced.
 
 mod delivery;
+mod erased;
 mod pull;
 mod quarantine;
 mod settle;

@@ -11,6 +11,7 @@ use tokio::sync::Semaphore;
 use tokio_util::task::TaskTracker;
 
 use super::delivery::Delivery;
+use super::erased::Sweeper;
 use super::settle::outage_delays;
 use super::{Stage, Worker};
 use crate::error::{BusError, Doing};
@@ -57,6 +58,7 @@ impl<S: Stage> Worker<S> {
             }
         };
         self.quarantine_unreadable(consumer.cached_info()).await?;
+        let mut sweeper = Sweeper::default();
         loop {
             let slot = slots.clone().acquire_owned().await.expect("the semaphore is never closed");
             // Questions write nothing to the disk.
@@ -64,6 +66,9 @@ impl<S: Stage> Worker<S> {
                 self.bus.require_room(0)?;
             }
             let messages = pull_batch(&consumer, self.stage.capacity().batch_size).await?;
+            if messages.is_empty() {
+                sweeper.sweep(&self.bus, &consumer).await?;
+            }
             let deliveries: Vec<_> = messages
                 .into_iter()
                 .filter_map(|message| Delivery::new(S::NAME, message))

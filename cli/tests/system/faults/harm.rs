@@ -30,6 +30,8 @@ pub struct Harm {
     current: Option<(Fault, usize)>,
     /// These outlast the next faults.
     stalled: BTreeMap<usize, Instant>,
+    /// The node whose disk was full, until it is seen to be back.
+    was_full: Option<usize>,
     pub tally: BTreeMap<Fault, usize>,
 }
 
@@ -41,7 +43,7 @@ impl Harm {
         kinds.extend((0..cluster.stores.len()).map(Fault::KillStore));
         kinds.extend((!cluster.disks.is_empty()).then_some(Fault::FillDisk));
         let (round, current, stalled, tally) = Default::default();
-        Self { dice, kinds, round, current, stalled, tally }
+        Self { dice, kinds, round, current, stalled, was_full: None, tally }
     }
 
     pub async fn begin(&mut self, cluster: &mut Cluster) {
@@ -54,7 +56,7 @@ impl Harm {
             Fault::KillStore(store) => store,
             Fault::KillLeader | Fault::FillDisk => {
                 // Three nodes can do without one, and no more.
-                cluster.nats_is_whole().await;
+                self.mend_nats(cluster).await;
                 cluster.leader_of(STREAMS[self.dice.below(STREAMS.len())]).await
             }
         };
@@ -84,6 +86,7 @@ impl Harm {
                 cluster.disks[victim].free();
                 cluster.nodes[victim].kill();
                 cluster.nodes[victim].start_again();
+                self.was_full = Some(victim);
             }
             (fault, victim) => service(cluster, fault, victim).start_again(),
         }
@@ -92,10 +95,19 @@ impl Harm {
         }
     }
 
-    pub async fn wake_all(&mut self, cluster: &Cluster) {
+    pub async fn wake_all(&mut self, cluster: &mut Cluster) {
         for (worker, since) in std::mem::take(&mut self.stalled) {
             tokio::time::sleep(STALL.saturating_sub(since.elapsed())).await;
             cluster.workers[worker].process.signal(Signal::CONT);
+        }
+        self.mend_nats(cluster).await;
+    }
+
+    async fn mend_nats(&mut self, cluster: &mut Cluster) {
+        if let Some(node) = self.was_full.take()
+            && cluster.bring_back(node).await
+        {
+            println!("{} did not rejoin, and was emptied", cluster.nodes[node].name);
         }
         cluster.nats_is_whole().await;
     }

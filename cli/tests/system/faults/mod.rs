@@ -38,11 +38,11 @@ async fn differences(cluster: &Cluster, calm: &System) -> Vec<(&'static str, Str
         system.idle().await;
         let mut holdings = system.knowledge().await;
         holdings.insert("series", system.temperatures().await);
-        let letters = system.get("dead-letters").await["dead_letters"].take();
-        holdings.insert(
-            "dead letters",
-            Vec::from_iter(letters.as_array().into_iter().flatten().map(Value::to_string)),
-        );
+        let letters = system.get("dead-letters?limit=1000").await["dead_letters"].take();
+        // A question that was refused while a store was away leaves a letter, and its asker was told.
+        let lost =
+            letters.as_array().unwrap().iter().filter(|letter| letter["stage"] != "retrieve");
+        holdings.insert("dead letters", lost.map(Value::to_string).collect());
         // These count what the stores hold, past the filters that hide a deleted document.
         let checkup = system.get("checkup").await["findings"].take();
         let of_stores = checkup
@@ -98,7 +98,7 @@ async fn a_cluster_under_faults_ends_as_one_box_without_them() {
         work.send_some(&cluster.door, &calm).await;
         harm.end(&mut cluster).await;
     }
-    harm.wake_all(&cluster).await;
+    harm.wake_all(&mut cluster).await;
     until(async || differences(&cluster, &calm).await, Vec::is_empty).await;
     work.is_all_in(&cluster.door).await;
     let stores = Vec::from_iter(cluster.stores.iter().map(|store| &store.name));

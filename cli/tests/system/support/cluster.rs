@@ -8,7 +8,9 @@ use rustix::process::Signal;
 use serde_json::json;
 use tempfile::TempDir;
 
-use super::{Process, SmallDisk, System, eventually, free_port, http_client, installed, smartfarm};
+use super::{
+    PATIENCE, Process, SmallDisk, System, eventually, free_port, http_client, installed, smartfarm,
+};
 
 pub struct Service {
     pub name: String,
@@ -40,7 +42,7 @@ pub struct Cluster {
     pub disks: Vec<SmallDisk>,
     pub falkordb_url: String,
     monitors: [u16; 3],
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 impl Cluster {
@@ -98,8 +100,7 @@ impl Cluster {
         stores.extend(qdrant.map(|(service, _)| service));
 
         let door = System::door_to(&nats);
-        let cluster =
-            Self { door, workers, stores, nodes, disks, falkordb_url, monitors, _folder: folder };
+        let cluster = Self { door, workers, stores, nodes, disks, falkordb_url, monitors, folder };
         eventually(async || {
             http_client()
                 .get(format!("{}/readyz", cluster.door.http))
@@ -113,10 +114,30 @@ impl Cluster {
 
     /// Returns once every node is current with every stream and consumer.
     pub async fn nats_is_whole(&self) {
-        for port in self.monitors {
-            let url = format!("http://127.0.0.1:{port}/healthz");
-            eventually(async || http_client().get(&url).send().await?.error_for_status()).await;
+        for node in 0..self.nodes.len() {
+            self.node_is_current(node).await;
         }
+    }
+
+    /// What the manual tells an operator to do after a full disk. Returns whether the node had to be emptied.
+    pub async fn bring_back(&mut self, node: usize) -> bool {
+        for other in (0..self.nodes.len()).filter(|other| *other != node) {
+            self.node_is_current(other).await;
+        }
+        let is_stuck =
+            tokio::time::timeout(PATIENCE / 2, self.node_is_current(node)).await.is_err();
+        if is_stuck {
+            self.nodes[node].kill();
+            fs::remove_dir_all(self.folder.path().join(&self.nodes[node].name).join("jetstream"))
+                .unwrap();
+            self.nodes[node].start_again();
+        }
+        is_stuck
+    }
+
+    async fn node_is_current(&self, node: usize) {
+        let url = format!("http://127.0.0.1:{}/healthz", self.monitors[node]);
+        eventually(async || http_client().get(&url).send().await?.error_for_status()).await;
     }
 
     /// The place in `nodes` of a stream's leader.
