@@ -77,7 +77,12 @@ pub struct Filters {
 
 impl Filters {
     pub fn takes(&self, step: Step) -> bool {
-        self.steps.as_ref().and_then(|steps| steps.get(&step).copied()).unwrap_or(step.is_usual())
+        self.says_of(step).unwrap_or(step.is_usual())
+    }
+
+    /// None if the step is left to the usual.
+    pub fn says_of(&self, step: Step) -> Option<bool> {
+        self.steps.as_ref()?.get(&step).copied()
     }
 
     pub fn allows(&self, channel: Channel) -> bool {
@@ -356,6 +361,9 @@ pub struct Explanation {
     pub timings_ms: Timings,
     /// One for each of the reply's sources.
     pub sources: Vec<Provenance>,
+    /// The sentences that an LLM reads, or would read: one text for each passage.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub excerpts: Vec<String>,
 }
 
 /// All is empty for a source that no search found, such as the page of a condition.

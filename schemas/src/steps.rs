@@ -20,7 +20,7 @@ pub enum Step {
     Distinct,
     /// Reads the passages before and after the best ones.
     Parents,
-    /// Uses the reranker, if there is one.
+    /// Uses the reranker, if there is one. As a rule it does, unless the best passage has a clear lead.
     Rerank,
     /// Searches for each part of a compound question.
     Split,

@@ -41,12 +41,16 @@ async fn each_reranker_has_its_say_and_one_that_is_away_is_named() {
     };
     let best = search(&system, json!({"rerank": true})).await["hits"][0].take();
     assert_holds(&best["text"], "16 and 18");
-    assert!(best["signals"]["reranked"].as_f64().unwrap() > 3.0, "{best}");
+    assert!(best["signals"]["reranked"].as_f64().unwrap() > 0.3, "{best}");
     assert_eq!(
         search(&system, json!({"rerank": false})).await["hits"][0]["signals"]["reranked"],
         0.0
     );
 
+    let clear = search(&system, json!({})).await["hits"].take();
+    let has_clear_lead =
+        clear[0]["score"].as_f64().unwrap() - clear[5]["score"].as_f64().unwrap() > 6.0;
+    assert!(has_clear_lead && clear[0]["signals"]["reranked_own_language"] == 0.0, "{clear}");
     let vague = system.post("search", json!({"query": "is it chilly?", "explain": true})).await;
     assert_eq!(vague["hits"][0]["signals"]["reranked_own_language"], 1.0, "{vague}");
 

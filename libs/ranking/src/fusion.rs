@@ -8,6 +8,10 @@ use crate::{Asked, Candidate, Signals};
 const RRF_K: f32 = 60.0;
 /// A reranker seldom betters a ranking whose best passage leads the sixth by this much.
 const CLEAR_LEAD: f32 = 6.0;
+/// Between these shares of the question in the best keyword hit, a reranker's say falls from all to
+/// `LEAST_SAY`. Where keywords do that well, it spoils as many rankings as it mends.
+const KEYWORDS_TAKE_OVER: (f32, f32) = (0.3, 0.6);
+const LEAST_SAY: f32 = 0.1;
 
 /// What the candidates around a passage hold together with it.
 struct Stretch {
@@ -33,9 +37,12 @@ pub fn has_clear_lead(ranked: &[Candidate]) -> bool {
 /// Orders the first candidates anew, with a reranker's score for each. They stay ahead of the rest.
 pub fn rerank(candidates: &mut [Candidate], verdicts: &[f32], weights: &Signals) {
     let worst = verdicts.iter().copied().fold(f32::INFINITY, f32::min);
+    let trust = highest(candidates.iter().map(|candidate| candidate.signals[TrustedKeywords]));
+    let (low, high) = KEYWORDS_TAKE_OVER;
+    let say = ((high - trust) / (high - low)).clamp(LEAST_SAY, 1.0);
     for (candidate, verdict) in candidates.iter_mut().zip(verdicts) {
         candidate.verdict = Some(*verdict);
-        candidate.signals[Reranked] = verdict - worst;
+        candidate.signals[Reranked] = say * (verdict - worst);
         candidate.signals[RerankedOwnLanguage] = f32::from(!candidate.is_foreign);
         candidate.score = candidate.signals.score(weights);
     }
@@ -199,6 +206,19 @@ mod tests {
         let mut candidates = ranked("twine", &[("Twine.", 0.7), ("Twine.", 0.6), ("Twine.", 0.5)]);
         rerank(&mut candidates, &[-9.0, -2.0], &Signals::default_weights());
         assert_eq!(order(&candidates), [1, 0, 2]);
+    }
+
+    #[test]
+    fn a_reranker_outvotes_weak_keywords_and_not_strong_ones() {
+        let passages = [("Tie the twine.", 0.5), ("Fasten each stem.", 0.5)];
+        for (question, expected) in
+            [("Tie the twine?", [0, 1]), ("Twine for tall floppy climbers in windy spots?", [1, 0])]
+        {
+            let mut candidates = ranked(question, &passages);
+            assert_eq!(order(&candidates), [0, 1]);
+            rerank(&mut candidates, &[-9.0, 9.0], &Signals::default_weights());
+            assert_eq!(order(&candidates), expected, "{question}");
+        }
     }
 
     #[test]

@@ -66,7 +66,7 @@ signals! {
     Opening, "opening", Some(Graph), 6.4;
     /// It states the last step of a typed path from the question's entities.
     OnPath, "on_path", Some(Graph), 1.9;
-    /// How much better the reranker finds it than the worst of those that it read.
+    /// How much better the reranker finds it than the worst of those that it read. It counts less where keywords do well.
     Reranked, "reranked", None, 1.2;
     /// The reranker read it, and it is in the question's language: the asker can read its quote.
     RerankedOwnLanguage, "reranked_own_language", None, 3.0;

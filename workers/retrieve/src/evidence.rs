@@ -27,7 +27,7 @@ const SILENCE_TELLS: (f32, f32) = (5.0, 8.0);
 const STRANGE_WEIGHT: f32 = 0.14;
 const USUALLY_STRANGE: f32 = 0.64;
 /// A reranker doubts many a right passage that is asked for in a grower's words, so it only tips the scale.
-const VERDICT_WEIGHT: f32 = 0.015;
+const VERDICT_WEIGHT: f32 = 0.02;
 /// A passage in the question's own language that covers less than this shares only chance words.
 const LEAST_COVERAGE: f32 = 0.15;
 

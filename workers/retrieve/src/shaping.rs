@@ -16,8 +16,8 @@ const EXPANDED: usize = 2;
 
 impl Retrieve {
     pub(crate) async fn rerank(&self, search: Search<'_>, found: &mut Found) {
-        let asked_for = search.filters.steps.as_ref().and_then(|steps| steps.get(&Step::Rerank));
-        let is_wanted = asked_for.copied().unwrap_or_else(|| !has_clear_lead(&found.ranked))
+        let asked_for = search.filters.says_of(Step::Rerank);
+        let is_wanted = asked_for.unwrap_or_else(|| !has_clear_lead(&found.ranked))
             && search.filters.rrf.is_none();
         let Some(reranker) = self.models.reranker.as_ref().filter(|_| is_wanted) else { return };
         let in_context = |candidate: &Candidate| {
