@@ -1,5 +1,6 @@
 //! One contract for both vector stores.
 
+use sha2::{Digest, Sha256};
 use smartfarm_schemas::api::{Kind, Source};
 use smartfarm_schemas::ids::{DocumentName, FarmId, Revision};
 use smartfarm_schemas::log::{EmbedderId, PICTURE_DIMENSIONS};
@@ -172,6 +173,62 @@ async fn a_shard_whose_log_was_locked_at_the_first_write_takes_the_next() {
         .await
         .unwrap();
     assert_eq!(store.count(&farm).await.unwrap(), 2);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_large_farm_is_packed_and_is_searched_changed_and_opened_as_before() {
+    const SIZE: u64 = 20_000;
+    let (folder, farm) = (tempfile::tempdir().unwrap(), "default".parse().unwrap());
+    let open = || EmbeddedQdrant::open(folder.path(), embedder(32)).unwrap();
+    let vector = |at: u64| {
+        let bytes = Sha256::digest(at.to_le_bytes());
+        let values = Vec::from_iter(bytes.iter().map(|byte| f32::from(*byte) - 127.5));
+        let length = values.iter().map(|value| value * value).sum::<f32>().sqrt();
+        Vec::from_iter(values.iter().map(|value| value / length))
+    };
+    let numbered = |at: u64| point(&farm, "a", at, Kind::Text, &[at as u32], Some(&vector(at)));
+    let is_packed = || {
+        let segments = folder.path().join("smartfarm-default-v2-0123/segments");
+        let described = |entry: std::fs::DirEntry| std::fs::read(entry.path().join("segment.json"));
+        let descriptions = std::fs::read_dir(segments).unwrap().flatten().flat_map(described);
+        descriptions.flat_map(String::from_utf8).any(|text| text.contains("int8"))
+    };
+    let best = async |store: &EmbeddedQdrant, query: Query| {
+        store.search(&farm, vec![query], &Scope::default(), 10).await.unwrap().remove(0)
+    };
+    let nearest = async |store: &EmbeddedQdrant| {
+        let hits = best(store, Query::Dense(vector(SIZE))).await;
+        Vec::from_iter(hits.iter().map(|hit| (hit.id, (hit.score * 1000.0).round())))
+    };
+
+    let store = open();
+    store.write(&farm, (1..SIZE).map(numbered).collect()).await.unwrap();
+    let before = nearest(&store).await;
+    assert!(!is_packed());
+    drop(store);
+    let store = open();
+    store.write(&farm, vec![numbered(0)]).await.unwrap();
+    assert!(is_packed());
+    assert_eq!(nearest(&store).await, before);
+
+    let (erased, kept, moved) = (numbered(5), numbered(6), numbered(7));
+    store.erase(&erased.revision).await.unwrap();
+    let changes = vec![
+        Point { dense: None, ..kept.clone() },
+        Point { dense: Some(vector(SIZE)), ..moved.clone() },
+        numbered(SIZE + 1),
+    ];
+    store.write(&farm, changes).await.unwrap();
+    drop(store);
+    let store = open();
+    let census = store.census(&farm).await.unwrap();
+    assert_eq!((store.count(&farm).await.unwrap(), census.len() as u64), (SIZE, SIZE));
+    assert!(census.values().all(|held| held.is_whole) && !census.contains_key(&erased.id));
+    assert_eq!(nearest(&store).await[0], (moved.id, 1000.0));
+    for (term, ids) in [(5, vec![]), (6, vec![kept.id]), (7, vec![moved.id])] {
+        let hits = best(&store, Query::Sparse([(term, 1.0)].into())).await;
+        assert_eq!(Vec::from_iter(hits.iter().map(|hit| hit.id)), ids);
+    }
 }
 
 mod needs_qdrant_server {

@@ -1,6 +1,7 @@
 //! One collection for each farm and embedder, with the vectors `dense_text`, `dense_image` and `sparse`.
 
 mod embedded;
+mod packing;
 mod server;
 mod shard;
 

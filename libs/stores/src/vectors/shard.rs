@@ -1,6 +1,7 @@
 //! One `qdrant-edge` shard, used within the limits of version 0.7.2. Every call blocks.
 
 use std::fs;
+use std::panic::AssertUnwindSafe;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
@@ -17,6 +18,7 @@ use serde_json::{Value, json};
 use smartfarm_schemas::ids::PassageId;
 use smartfarm_schemas::log::PICTURE_DIMENSIONS;
 
+use super::packing::Packer;
 use super::{
     CENSUS_PAGE, DENSE, DOCUMENT, KIND, PICTURE, Point, QDRANT, Query, REVISION, SPARSE,
     SparseVector, StoredPassage, held,
@@ -28,7 +30,7 @@ const WAL_SEGMENT_BYTES: usize = 4 << 20;
 pub struct Shard {
     shard: EdgeShard,
     /// `flush` panics if it meets another writer.
-    writer: Mutex<()>,
+    writer: Mutex<Packer>,
 }
 
 impl Shard {
@@ -76,15 +78,17 @@ impl Shard {
 
     pub fn load(folder: &Path) -> anyhow::Result<Self> {
         drop_old_wal_segments(&folder.join("wal"))?;
-        let shard = std::panic::catch_unwind(|| EdgeShard::load(folder, None))
-            .map_err(|_| anyhow!("it is damaged"))??;
-        Ok(Self { shard, writer: Mutex::new(()) })
+        let settings = Packer::settings(folder)?;
+        let shard =
+            std::panic::catch_unwind(AssertUnwindSafe(|| EdgeShard::load(folder, settings)))
+                .map_err(|_| anyhow!("it is damaged"))??;
+        Ok(Self { writer: Mutex::new(Packer::of(&shard)), shard })
     }
 
     pub fn write(&self, points: Vec<Point>) -> anyhow::Result<()> {
         let (whole, keywords_only): (Vec<_>, Vec<_>) =
             points.into_iter().partition(|point| point.dense.is_some());
-        let mut operations = Vec::new();
+        let (vectors, mut operations) = (whole.len(), Vec::new());
         if !whole.is_empty() {
             operations.push(PointOperations::UpsertPoints(persisted(whole)?));
         }
@@ -95,23 +99,24 @@ impl Shard {
                 update_mode: Some(UpdateMode::InsertOnly),
             }));
         }
-        self.apply(operations)
+        self.apply(operations, vectors)
     }
 
     pub fn erase(&self, revision_key: String) -> anyhow::Result<()> {
         let filter = serde_json::from_value(
             json!({"must": [{"key": REVISION, "match": {"value": revision_key}}]}),
         )?;
-        self.apply(vec![PointOperations::DeletePointsByFilter(filter)])
+        self.apply(vec![PointOperations::DeletePointsByFilter(filter)], 0)
     }
 
-    fn apply(&self, operations: Vec<PointOperations>) -> anyhow::Result<()> {
-        let _only_writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
+    fn apply(&self, operations: Vec<PointOperations>, vectors: usize) -> anyhow::Result<()> {
+        let mut packer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
         for operation in operations {
             self.shard.update(UpdateOperation::PointOperation(operation))?;
         }
         // Loading does not replay the write-ahead log, so only what is flushed survives a crash.
         self.shard.flush();
+        packer.count_in(&self.shard, vectors);
         Ok(())
     }
 
@@ -127,7 +132,7 @@ impl Shard {
                 using: Some(name.into()),
             }),
             filter: filter(scope)?,
-            params: None,
+            params: Some(Packer::search_params()),
             limit,
             offset: 0,
             with_payload: None,
