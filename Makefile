@@ -9,7 +9,7 @@ export SMARTFARM_CACHE_DIR CARGO_TARGET_DIR
 CARGO_FLAGS := --workspace --release --locked
 BINARY := $(CURDIR)/target/release/smartfarm
 
-.PHONY: run build dist test lint schemas binary tools
+.PHONY: run build dist test test-peers lint lint-peers compare schemas binary tools
 
 ## Start the system with the sample farm. Flags for `smartfarm up` go in ARGS.
 run: binary
@@ -24,17 +24,34 @@ build: binary
 dist: binary
 	@scripts/make-dist "$(BINARY)"
 
-## Run the tests whose names hold FILTER, or all of them. FILTER=web runs those in the browser.
+## Run the tests whose names hold FILTER, or all of them. FILTER=web runs those in the browser,
+## and FILTER=peers those of eval/peers.
 test: binary web/node_modules
 	@scripts/install-tools test
+ifneq ($(FILTER),peers)
 	@scripts/run-tests "$(BINARY)" "$(FILTER)" $(CARGO_FLAGS)
+endif
+ifeq ($(filter-out peers,$(FILTER)),)
+	@$(MAKE) test-peers
+endif
+
+test-peers:
+	@python=$$(scripts/python-env dev) && cd eval/peers && SMARTFARM_BINARY="$(BINARY)" "$$python" -m pytest --quiet
 
 lint: tools web/node_modules
 	@scripts/install-tools lint
 	cargo fmt --all --check
 	shellcheck .ci/run scripts/*
 	npm --prefix web run lint
+	@$(MAKE) lint-peers
 	cargo clippy $(CARGO_FLAGS) --all-targets -- --deny warnings
+
+lint-peers:
+	python=$$(scripts/python-env dev) && cd eval/peers && "$$python" -m ruff format --check && "$$python" -m ruff check && "$$python" -m mypy
+
+## Measure it beside its peers. The flags, of which --data is needed, go in ARGS: see docs/comparison.md.
+compare: binary
+	@python=$$(scripts/python-env torch) && PYTHONPATH=eval/peers exec "$$python" -m peers --binary "$(BINARY)" $(ARGS)
 
 ## Write the JSON Schema and AsyncAPI files again.
 schemas: tools
