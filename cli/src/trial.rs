@@ -4,15 +4,13 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use smartfarm_schemas::ids::DocumentName;
+pub use smartfarm_eval::Documents;
 
 use crate::args::{CacheArgs, LlmBackend, ModelArgs, UpArgs};
 use crate::client::{Content, Item, collect_items};
 use crate::setup::Cache;
 use crate::terminal::stop_signal;
 use crate::up::System;
-
-pub type Documents = Vec<(DocumentName, Vec<u8>)>;
 
 pub fn read_documents(paths: &[PathBuf]) -> anyhow::Result<Documents> {
     let (items, refused) = collect_items(paths);
@@ -28,6 +26,11 @@ pub fn with_bytes(items: Vec<Item>) -> anyhow::Result<Documents> {
         Content::Bytes(bytes) => Ok((item.name, bytes)),
     };
     items.into_iter().map(read).collect()
+}
+
+/// For what asks no LLM, and so need not load one.
+pub fn without_llm(models: ModelArgs) -> ModelArgs {
+    ModelArgs { llm_backend: Some(LlmBackend::None), ..models }
 }
 
 pub async fn with_system<T>(
@@ -46,7 +49,7 @@ pub async fn with_system<T>(
         mqtt_listen: None,
         sample: false,
         door: Default::default(),
-        models: ModelArgs { llm_backend: Some(LlmBackend::None), ..models },
+        models,
         services: Default::default(),
         buckets: Default::default(),
         mqtt: Default::default(),

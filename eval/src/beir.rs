@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use serde_json::json;
+use serde_json::{Value, json};
 use smartfarm_language::decode_text;
 use smartfarm_partition::CorpusRow;
 use smartfarm_schemas::api::SearchRequest;
@@ -20,7 +20,16 @@ const HITS: usize = 40;
 pub struct RetrievalSet {
     pub name: String,
     pub corpus: PathBuf,
-    queries: Vec<(String, Judgements)>,
+    pub(crate) queries: Vec<Query>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Query {
+    pub id: String,
+    pub text: String,
+    pub relevant: Judgements,
+    /// The answers in its `metadata`, any of which is right.
+    pub references: Vec<String>,
 }
 
 impl RetrievalSet {
@@ -33,12 +42,17 @@ impl RetrievalSet {
         {
             let query = CorpusRow::parse(line)
                 .with_context(|| format!("{}, line {number}", file.display()))?;
-            judged.extend(
-                query
-                    .id
-                    .and_then(|id| judgements.get(&id))
-                    .map(|relevant| (query.text, relevant.clone())),
-            );
+            let Some((id, relevant)) = query.id.and_then(|id| judgements.get_key_value(&id)) else {
+                continue;
+            };
+            let references =
+                references(&serde_json::from_str::<Value>(line)?["metadata"]["answers"]);
+            judged.push(Query {
+                id: id.clone(),
+                text: query.text,
+                relevant: relevant.clone(),
+                references,
+            });
         }
         ensure!(
             !judged.is_empty(),
@@ -72,9 +86,9 @@ impl RetrievalSet {
         ]);
         for variant in variants {
             let (mut sums, mut times) = ([0.0; 4], Vec::new());
-            for (query, relevant) in &self.queries {
+            for Query { text, relevant, .. } in &self.queries {
                 let request = SearchRequest {
-                    query: query.clone(),
+                    query: text.clone(),
                     k: Some(HITS),
                     explain: None,
                     filters: variant.filters(),
@@ -109,6 +123,16 @@ impl RetrievalSet {
             ]));
         }
         Ok(table)
+    }
+}
+
+/// One answer or a list of them, each as text or as a number.
+fn references(answers: &Value) -> Vec<String> {
+    match answers {
+        Value::Array(several) => several.iter().flat_map(references).collect(),
+        Value::String(text) => vec![text.clone()],
+        Value::Number(number) => vec![number.to_string()],
+        _ => vec![],
     }
 }
 

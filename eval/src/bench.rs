@@ -1,18 +1,29 @@
-//! Measures a running pipeline through its bus: ingest beside the embedder alone, then search latency.
+//! Measures a running pipeline through its bus: ingest beside the embedder alone, then searches and answers.
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, ensure};
-use smartfarm_language::sentences;
+use anyhow::ensure;
+use futures::{StreamExt, TryStreamExt, stream};
 use smartfarm_models::Embedder;
-use smartfarm_schemas::api::SearchRequest;
-use smartfarm_schemas::ids::DocumentName;
+use smartfarm_schemas::StageName;
+use smartfarm_schemas::api::{AskRequest, Channel, Filters, Mode, SearchRequest};
 use smartfarm_schemas::log::Passages;
+use smartfarm_schemas::replay::FarmReplay;
+use smartfarm_schemas::steps::Step;
 
+use crate::farm::Documents;
+use crate::latency::Latencies;
+use crate::memory::PeakMemory;
+use crate::queries::Queries;
 use crate::{Farm, Report};
 
 const WARM_UP_SEARCHES: usize = 5;
-const QUERY_WORDS: usize = 10;
+const ASKERS_AT_ONCE: usize = 8;
+/// Slow kinds of request are timed once for so many searches.
+const SEARCHES_A_RERANKED_ONE: usize = 4;
+const SEARCHES_AN_LLM_ANSWER: usize = 20;
+const POLL: Duration = Duration::from_millis(50);
+pub(crate) const SEARCH: &str = "search";
 
 pub struct Benchmark {
     /// The one that the pipeline uses.
@@ -25,68 +36,176 @@ pub struct Benchmark {
 impl Benchmark {
     pub async fn run(
         &self,
-        documents: Vec<(DocumentName, Vec<u8>)>,
+        documents: Documents,
         announce: impl Fn(&str),
     ) -> anyhow::Result<Report> {
-        let document_count = documents.len();
+        let (memory, mut latencies) = (PeakMemory::watch(), Latencies::default());
         announce("ingesting");
-        let started = Instant::now();
-        self.farm.load(documents).await?;
-        let ingest = started.elapsed();
-        let (inputs, queries): (Vec<String>, Vec<String>) =
-            self.logged_passages().await?.into_iter().unzip();
+        let ingest = seconds(self.farm.load(documents.clone())).await?;
+        self.farm.settle().await?;
+        let (inputs, mut queries) = self.logged_passages().await?;
 
         announce("embedding the same passages with nothing else running");
-        let started = Instant::now();
-        self.embedder.embed_passages(&inputs).await?;
-        let embedder_alone = started.elapsed();
-
+        let alone = seconds(async { Ok(self.embedder.embed_passages(&inputs).await?) }).await?;
         announce("searching");
-        let mut latencies = Vec::new();
-        let rounds = WARM_UP_SEARCHES + self.searches;
-        for round in 0..rounds {
-            latencies.push(self.time_search(&queries[round * queries.len() / rounds]).await?);
-        }
-        let model = self.embedder.id().model.clone();
-        Ok(Report::new(
-            model,
-            document_count,
-            inputs.len(),
-            ingest,
-            embedder_alone,
-            latencies.split_off(WARM_UP_SEARCHES),
-        ))
+        time_searches(&self.farm, &mut queries, self.searches, &mut latencies).await?;
+        announce("asking");
+        self.time_answers(&mut queries, &mut latencies).await?;
+        let questions = stream::iter(queries.take(self.searches));
+        let answers = questions.map(|question| self.farm.ask(quoted(question)));
+        let asking =
+            seconds(answers.buffer_unordered(ASKERS_AT_ONCE).try_collect::<Vec<_>>()).await?;
+        announce("rebuilding the stores from the log");
+        let rebuild = seconds(self.rebuild()).await?;
+        let peak_memory_mb = memory.megabytes();
+
+        announce("searching while another farm ingests the same");
+        let count = documents.len();
+        let first_hit = self.ingest_beside(documents, &mut queries, &mut latencies).await?;
+        let passages = inputs.len() as f64;
+        Ok(Report {
+            embedder: self.embedder.id().model.clone(),
+            cores: smartfarm_models::cores(),
+            documents: count,
+            passages: inputs.len(),
+            ingest_passages_per_second: passages / ingest,
+            embedder_passages_per_second: passages / alone,
+            rebuild_passages_per_second: passages / rebuild,
+            ingest_seconds: ingest,
+            first_keyword_hit_seconds: first_hit,
+            searches: self.searches,
+            search_p50_ms: latencies.percentile(SEARCH, 50).unwrap_or_default(),
+            search_p95_ms: latencies.percentile(SEARCH, 95).unwrap_or_default(),
+            latencies: latencies.table(),
+            questions_per_second: self.searches as f64 / asking,
+            peak_memory_mb,
+        })
     }
 
-    /// Each passage as the embedder read it, and a query made of its first words.
-    async fn logged_passages(&self) -> anyhow::Result<Vec<(String, String)>> {
+    /// Each passage as the embedder read it, and queries made of their words.
+    async fn logged_passages(&self) -> anyhow::Result<(Vec<String>, Queries)> {
         let (mut found, mut after) = (Vec::new(), 0);
         while let Some((sequence, batch)) =
             self.farm.bus.next_logged::<Passages>(&self.farm.id, after).await?
         {
             let with_text = batch.event.iter().filter(|(_, passage)| !passage.span.is_empty());
-            found.extend(with_text.map(|(section, passage)| {
-                (section.in_context(passage), opening_words(&section.text_of(passage)))
-            }));
+            found.extend(
+                with_text.map(|(section, passage)| {
+                    (section.in_context(passage), section.text_of(passage))
+                }),
+            );
             after = sequence;
         }
-        ensure!(!found.is_empty(), "there is nothing to measure");
         found.sort();
-        Ok(found)
+        let queries = Queries::of(found.iter().map(|(_, text)| text.as_str()))?;
+        Ok((found.into_iter().map(|(input, _)| input).collect(), queries))
     }
 
-    async fn time_search(&self, query: &str) -> anyhow::Result<Duration> {
-        let (hits, took) = self
-            .farm
-            .search(SearchRequest { query: query.to_owned(), ..Default::default() })
-            .await?;
-        hits.first()
-            .map(|_| took)
-            .with_context(|| format!("the search for {query:?} found nothing"))
+    async fn time_answers(
+        &self,
+        queries: &mut Queries,
+        latencies: &mut Latencies,
+    ) -> anyhow::Result<()> {
+        for question in queries.take(self.searches) {
+            let started = Instant::now();
+            let reply =
+                self.farm.ask(AskRequest { explain: Some(true), ..quoted(question) }).await?;
+            latencies.add("quoted answer", started.elapsed());
+            let timings = reply.explanation.into_iter().flat_map(|own| own.timings_ms);
+            for (step, milliseconds) in timings.filter(|(step, _)| step != "total") {
+                latencies
+                    .add(&format!("its {step}"), Duration::from_secs_f64(milliseconds / 1000.0));
+            }
+        }
+        if self.farm.bus.models().await?.contains_key("generate") {
+            for question in queries.take(self.searches.div_ceil(SEARCHES_AN_LLM_ANSWER)) {
+                let (first_sentence, whole) = self.farm.time_llm_answer(question).await?;
+                first_sentence.inspect(|took| latencies.add("LLM's first checked sentence", *took));
+                latencies.add("LLM's answer, or its fall back on quotes", whole);
+            }
+        }
+        Ok(())
+    }
+
+    async fn rebuild(&self) -> anyhow::Result<()> {
+        let order = FarmReplay { farm: self.farm.id.clone(), replay: Default::default() };
+        self.farm.bus.replay(&order, &Default::default()).await?;
+        while self.farm.bus.backlog(StageName::Index).await? > 0 {
+            tokio::time::sleep(POLL).await;
+        }
+        Ok(())
+    }
+
+    /// Returns the seconds from the first upload until a keyword finds something in the other farm.
+    async fn ingest_beside(
+        &self,
+        documents: Documents,
+        queries: &mut Queries,
+        latencies: &mut Latencies,
+    ) -> anyhow::Result<f64> {
+        let other = Farm { bus: self.farm.bus.clone(), id: format!("{}-2", self.farm.id).parse()? };
+        let (query, mut first_hit) = (queries.take(10).join(" "), None);
+        let filters = Filters { channels: Some(vec![Channel::Sparse]), ..reranking(false) };
+        let (request, started) =
+            (SearchRequest { query, filters, ..Default::default() }, Instant::now());
+        let searching = async {
+            while other.search(request.clone()).await?.0.is_empty() {
+                tokio::time::sleep(POLL).await;
+            }
+            first_hit = Some(started.elapsed());
+            for query in queries.take(self.searches) {
+                let took = time_search(&self.farm, query, Filters::default()).await?;
+                latencies.add("search during an ingest", took);
+            }
+            std::future::pending().await
+        };
+        tokio::select! {
+            result = other.load(documents) => result?,
+            result = searching => return result,
+        }
+        // A few passages may be whole before the first look.
+        Ok(first_hit.unwrap_or(started.elapsed()).as_secs_f64())
     }
 }
 
-fn opening_words(text: &str) -> String {
-    let sentence = sentences(text).first().map_or(text, |first| &text[first.clone()]);
-    sentence.split_whitespace().take(QUERY_WORDS).collect::<Vec<_>>().join(" ")
+/// As usual, and with the reranker left out and forced: whether it runs decides the time.
+pub(crate) async fn time_searches(
+    farm: &Farm,
+    queries: &mut Queries,
+    count: usize,
+    latencies: &mut Latencies,
+) -> anyhow::Result<()> {
+    for query in queries.take(WARM_UP_SEARCHES) {
+        time_search(farm, query, Filters::default()).await?;
+    }
+    for (what, filters, count) in [
+        (SEARCH, Filters::default(), count),
+        ("search, never reranked", reranking(false), count),
+        ("search, always reranked", reranking(true), count.div_ceil(SEARCHES_A_RERANKED_ONE)),
+    ] {
+        for query in queries.take(count) {
+            latencies.add(what, time_search(farm, query, filters.clone()).await?);
+        }
+    }
+    Ok(())
+}
+
+async fn time_search(farm: &Farm, query: String, filters: Filters) -> anyhow::Result<Duration> {
+    let request = SearchRequest { query: query.clone(), filters, ..Default::default() };
+    let (hits, took) = farm.search(request).await?;
+    ensure!(!hits.is_empty(), "the search for {query:?} found nothing");
+    Ok(took)
+}
+
+fn reranking(is_taken: bool) -> Filters {
+    Filters { steps: Some([(Step::Rerank, is_taken)].into()), ..Default::default() }
+}
+
+fn quoted(question: String) -> AskRequest {
+    AskRequest { question, mode: Some(Mode::Quoted), ..Default::default() }
+}
+
+async fn seconds<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<f64> {
+    let started = Instant::now();
+    work.await.map(|_| started.elapsed().as_secs_f64())
 }

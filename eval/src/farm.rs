@@ -12,11 +12,14 @@ use smartfarm_jetstream::{Bus, FarmRecords, Upload};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::api::{AskReply, AskRequest, DocumentState, Hit, SearchRequest};
 use smartfarm_schemas::ids::{DocumentName, FarmId};
+use smartfarm_schemas::limits::MAX_TIMEOUT_MS;
 use smartfarm_schemas::log::Lane;
 use smartfarm_schemas::question::{Reply, Request};
 
 const UPLOADS_AT_ONCE: usize = 8;
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_millis(MAX_TIMEOUT_MS + 10_000);
+
+pub type Documents = Vec<(DocumentName, Vec<u8>)>;
 
 pub struct Farm {
     pub bus: Bus,
@@ -25,7 +28,7 @@ pub struct Farm {
 
 impl Farm {
     /// Returns once the farm holds exactly these documents, all searchable.
-    pub async fn load(&self, mut documents: Vec<(DocumentName, Vec<u8>)>) -> anyhow::Result<()> {
+    pub async fn load(&self, mut documents: Documents) -> anyhow::Result<()> {
         let (catalog, trace) = (self.bus.catalog(), Context::new());
         let stored = |records: &FarmRecords| -> HashMap<DocumentName, String> {
             let statuses = records.documents.values().filter_map(|record| record.status());
@@ -104,11 +107,34 @@ impl Farm {
         let Reply::Answer(reply) = self.reply_to(Request::Ask(request)).await? else {
             bail!("the reply is no answer")
         };
+        // A quote that stands in for an LLM's unfounded words is an answer like any other.
         ensure!(
-            reply.degraded.is_empty() && reply.error.is_none(),
+            reply.degraded.iter().all(|part| part == "llm") && reply.error.is_none(),
             "a question did not run in full: {reply:?}"
         );
         Ok(reply)
+    }
+
+    /// Until its first checked sentence, if one passes, and until its end.
+    pub(crate) async fn time_llm_answer(
+        &self,
+        question: String,
+    ) -> anyhow::Result<(Option<Duration>, Duration)> {
+        let (stream, timeout_ms) = (Some(true), Some(MAX_TIMEOUT_MS));
+        let request =
+            Request::Ask(AskRequest { question, stream, timeout_ms, ..Default::default() });
+        let (started, mut first_sentence) = (Instant::now(), None);
+        let mut replies = self.bus.request(self.id.clone(), request, &Context::new()).await?;
+        loop {
+            match tokio::time::timeout(PATIENCE, replies.next()).await? {
+                Some(Reply::Delta(_)) => {
+                    first_sentence = first_sentence.or(Some(started.elapsed()))
+                }
+                Some(Reply::Quoted(_)) => {}
+                Some(Reply::Answer(_)) => return Ok((first_sentence, started.elapsed())),
+                other => bail!("the reply is no answer: {other:?}"),
+            }
+        }
     }
 
     async fn reply_to(&self, request: Request) -> anyhow::Result<Reply> {

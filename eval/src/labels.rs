@@ -78,7 +78,8 @@ impl Labelled {
     ) -> bool {
         let squeezed = |text: &str| {
             text.nfkc()
-                .filter(|c| !c.is_whitespace())
+                // A label may run across a table's cells.
+                .filter(|c| !c.is_whitespace() && *c != '|')
                 .flat_map(char::to_lowercase)
                 .collect::<String>()
         };

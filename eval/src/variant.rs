@@ -14,6 +14,10 @@ pub struct Variant {
 }
 
 impl Variant {
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
     pub(crate) fn filters(&self) -> Filters {
         self.filters.clone()
     }

@@ -30,6 +30,12 @@ pub struct BenchArgs {
     /// Measure how `embed` gains from more workers instead
     #[arg(long, conflicts_with = "readings")]
     pub workers: bool,
+    /// Measure searches and memory at these sizes instead, with passages dealt from the sentences of PATH and made-up vectors
+    #[arg(long, value_name = "COUNT", value_delimiter = ',', conflicts_with_all = ["readings", "workers"], value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    pub passages: Vec<u32>,
+    /// Measure the LLM beside a bare decode loop instead
+    #[arg(long, conflicts_with_all = ["readings", "workers", "passages"])]
+    pub llm: bool,
     /// How many searches to time
     #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..))]
     pub searches: u32,
@@ -55,6 +61,8 @@ pub struct ExtractArgs {
 pub enum EvalCommand {
     /// nDCG@10, recall, MRR and latency on sets in BEIR's layout
     Retrieval(RetrievalArgs),
+    /// Exact match, F1, citations, declines and a judge's scores on such sets
+    Answers(AnswersArgs),
     /// Growers' questions over five manuals, beside a plain search
     Greenhouse(GreenhouseArgs),
     /// The conditions that are extracted from those manuals, against model-labelled ones
@@ -78,6 +86,31 @@ pub struct RetrievalArgs {
     pub limit: u32,
     #[command(flatten)]
     pub run: EvalArgs,
+}
+
+#[derive(Args)]
+#[command(mut_arg("variants", |variants| variants.default_value("whole")))]
+pub struct AnswersArgs {
+    /// Keep the answers and verdicts here, and go on from those that are there [default: a temporary folder]
+    #[arg(long, value_name = "DIR")]
+    pub record_in: Option<PathBuf>,
+    /// The judge's OpenAI-compatible server [default: nothing is judged]
+    #[arg(long, env = "RAGAS_BASE_URL", value_name = "URL")]
+    pub ragas_base_url: Option<String>,
+    /// The key for --ragas-base-url
+    #[arg(long, env = "RAGAS_API_KEY", hide_env_values = true, value_name = "KEY")]
+    pub ragas_api_key: Option<String>,
+    /// The judge's name there
+    #[arg(long, env = "RAGAS_MODEL", value_name = "NAME")]
+    pub ragas_model: Option<String>,
+    /// An embedder's name there, which answer relevancy needs
+    #[arg(long, env = "RAGAS_EMBED_MODEL", value_name = "NAME")]
+    pub ragas_embed_model: Option<String>,
+    /// The Python that has the ragas package
+    #[arg(long, env = "JUDGE_RUNTIME", default_value = "python3", value_name = "PROGRAM")]
+    pub judge_runtime: String,
+    #[command(flatten)]
+    pub asked: RetrievalArgs,
 }
 
 #[derive(Args)]

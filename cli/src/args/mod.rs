@@ -85,7 +85,7 @@ pub enum Command {
     Partition(PartitionArgs),
     /// Show a file's entities, relations and conditions (needs no server)
     Extract(ExtractArgs),
-    /// Measure how well passages are found, on a system of its own
+    /// Measure how well passages are found and questions answered, on a system of its own
     #[command(subcommand)]
     Eval(EvalCommand),
     /// Measure ingest and search on a system of its own, in a temporary folder

@@ -199,31 +199,3 @@ fn it_refuses_to_work_without_its_servers_or_with_half_a_certificate() {
         "QDRANT_URL",
     );
 }
-
-#[test]
-fn the_benchmark_reports_both_rates_and_both_percentiles() {
-    let report = json_of(
-        smartfarm()
-            .args([
-                "bench",
-                "--json",
-                "--models",
-                "small",
-                "--searches",
-                "10",
-                "samples/tomato-climate.md",
-            ])
-            .output()
-            .unwrap(),
-    );
-    assert_eq!((&report["documents"], &report["searches"]), (&json!(1), &json!(10)));
-    for figure in [
-        "passages",
-        "ingest_passages_per_second",
-        "embedder_passages_per_second",
-        "search_p50_ms",
-        "search_p95_ms",
-    ] {
-        assert!(report[figure].as_f64() > Some(0.0), "{report}");
-    }
-}

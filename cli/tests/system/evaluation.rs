@@ -3,7 +3,7 @@ use std::fs;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::support::{System, column, smartfarm};
+use crate::support::{NIGHT_QUESTION, NIGHT_SENTENCE, System, assert_holds, column, smartfarm};
 
 #[test]
 fn a_set_is_scored_for_each_channel() {
@@ -31,6 +31,64 @@ fn a_set_is_scored_for_each_channel() {
         (&table[0]["ndcg@10"], &table[0]["mrr"], &table[1]["recall@5"]),
         (&json!(0.5), &json!(0.5), &json!(1.0))
     );
+}
+
+#[test]
+fn answers_are_scored_and_a_second_run_goes_on_from_the_record() {
+    let set = tempfile::tempdir().unwrap();
+    let write = |name: &str, rows: &[Value]| {
+        fs::write(
+            set.path().join(name),
+            String::from_iter(rows.iter().map(|row| format!("{row}\n"))),
+        )
+        .unwrap()
+    };
+    let query =
+        |id, text, answer| json!({"_id": id, "text": text, "metadata": {"answers": [answer]}});
+    write(
+        "corpus.jsonl",
+        &[
+            json!({"_id": "a", "text": NIGHT_SENTENCE}),
+            json!({"_id": "b", "text": "Oil the hinge."}),
+        ],
+    );
+    write(
+        "queries.jsonl",
+        &[
+            query("1", NIGHT_QUESTION, "16 and 18 °C"),
+            query("2", "Who won the World Cup?", "Spain"),
+        ],
+    );
+    fs::create_dir(set.path().join("qrels")).unwrap();
+    fs::write(set.path().join("qrels/test.tsv"), "1\ta\t1\n2\tb\t1\n").unwrap();
+    let run = |more: &[&str]| {
+        let flags = ["eval", "answers", "--json", "--models", "small", "--record-in"];
+        smartfarm().args(flags).args([set.path(), set.path()]).args(more).output().unwrap()
+    };
+    let scores = || {
+        let output = run(&[]);
+        assert!(output.status.success(), "{output:?}");
+        let row = serde_json::from_slice::<Value>(&output.stdout).unwrap()[0].take();
+        json!(
+            ["declined", "exact_match", "holds_reference", "citations_right", "faithfulness"]
+                .map(|name| &row[name])
+        )
+    };
+    assert_eq!(scores(), json!([0.5, 0.0, 0.5, 1.0, null]));
+
+    let record = set
+        .path()
+        .join(format!("{}.whole.answers.jsonl", set.path().file_name().unwrap().display()));
+    let mut first: Value =
+        serde_json::from_str(fs::read_to_string(&record).unwrap().lines().next().unwrap()).unwrap();
+    first["answer"] = json!("16 and 18 °C [1]");
+    fs::write(&record, format!("{first}\n{{\"id\": \"2")).unwrap();
+    assert_eq!(scores(), json!([0.5, 0.5, 0.5, 1.0, null]));
+
+    let refused =
+        run(&["--ragas-base-url", "http://127.0.0.1/v1", "--judge-runtime", "no-such-python"]);
+    assert!(!refused.status.success());
+    assert_holds(&json!(String::from_utf8_lossy(&refused.stderr)), "cannot run no-such-python");
 }
 
 #[tokio::test(flavor = "multi_thread")]

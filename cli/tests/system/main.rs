@@ -5,6 +5,7 @@
 mod access;
 mod advisories;
 mod bad_input;
+mod benchmarks;
 mod browsing;
 mod buckets;
 mod commands;

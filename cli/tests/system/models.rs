@@ -1,7 +1,7 @@
 //! The imported models, in process and behind a real `llama-server`.
 
 use serde_json::{Value, json};
-use smartfarm_models::{Embedder, EmbedderSpec, Pooling};
+use smartfarm_models::{Embedder, EmbedderSpec, Generator, Pooling, Priority, Prompt};
 
 use crate::support::{
     NIGHT_QUESTION, NIGHT_SENTENCE, SMOL_LM, System, assert_holds, free_port, installed, sample,
@@ -179,4 +179,20 @@ mod needs_llama_server {
         let hits = system.post("search", json!({"query": "토마토 열매가 맺히려면 밤에 얼마나 따뜻해야 하나요?", "channels": ["dense"]})).await;
         assert_holds(&hits["hits"][0]["text"], NIGHT_SENTENCE);
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_system_prompt_that_was_read_before_gives_the_same_answer_and_leaves_nothing_behind() {
+    let llm = Generator::load(&installed("llm"), None, 512, Priority::Question).unwrap();
+    let answer = async |colour: &str, user: &str| {
+        let system = format!("The gate is painted {colour}.");
+        let prompt = Prompt { system, user: user.into(), max_tokens: 16, ..Default::default() };
+        llm.complete(prompt).await.unwrap().0
+    };
+    let question = "What colour is the gate painted?";
+    let first = answer("purple", question).await;
+    answer("purple", "Say hello.").await;
+    assert_eq!(answer("purple", question).await, first);
+    let other = answer("yellow", question).await;
+    assert!(first.contains("purple") && other.contains("yellow"), "{first} / {other}");
 }

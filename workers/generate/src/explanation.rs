@@ -4,8 +4,10 @@ use smartfarm_schemas::api::{AskReply, Explanation, Provenance, Source};
 use smartfarm_schemas::question::Evidence;
 use smartfarm_schemas::time::Time;
 
+use crate::excerpts;
+
 /// Unchanged, unless the asker wants to know.
-pub fn explained(reply: AskReply, evidence: &Evidence) -> AskReply {
+pub fn explained(reply: AskReply, evidence: &Evidence, quoted: &[Source]) -> AskReply {
     if evidence.request.explain != Some(true) {
         return reply;
     }
@@ -21,5 +23,7 @@ pub fn explained(reply: AskReply, evidence: &Evidence) -> AskReply {
     let mut timings_ms = evidence.timings_ms.clone();
     timings_ms.insert("total".into(), (Time::now().0 as u64).saturating_sub(asked_at) as f64);
     let sources = reply.sources.iter().map(provenance).collect();
-    AskReply { explanation: Some(Explanation { timings_ms, sources }), ..reply }
+    let read = if reply.answered { excerpts::choose(evidence, quoted) } else { vec![] };
+    let excerpts = read.into_iter().map(|excerpt| excerpt.text).collect();
+    AskReply { explanation: Some(Explanation { timings_ms, sources, excerpts }), ..reply }
 }

@@ -5,6 +5,7 @@ mod cache;
 mod checker;
 mod citations;
 mod differences;
+mod excerpts;
 mod explanation;
 #[cfg(test)]
 mod fixtures;
@@ -53,11 +54,11 @@ impl OneByOne for Generate {
     async fn handle(&self, job: &GenerateJob) -> Outcome {
         let Addressed { asker, body: evidence } = &job.input;
         let Quoted { mut reply, must_stand } = quoted::answer(evidence);
+        let quoted = reply.sources.clone();
+        let explained = |reply| explained(reply, evidence, &quoted);
         metrics::time_first_text(Mode::Quoted, asked_at(evidence));
         if evidence.request.streams() {
-            job.sink
-                .reply(asker.sending(Reply::Quoted(explained(reply.clone(), evidence))))
-                .await?;
+            job.sink.reply(asker.sending(Reply::Quoted(explained(reply.clone())))).await?;
         }
         let worded = match (evidence.request.mode.unwrap_or_default(), &self.llm) {
             (Mode::Quoted, _) | (Mode::Auto, None) => None,
@@ -69,7 +70,7 @@ impl OneByOne for Generate {
                     .duration_since(SystemTime::now())
                     .unwrap_or_default();
                 Some(
-                    tokio::time::timeout(left, word(llm, &self.cache, job, reply.sources.clone()))
+                    tokio::time::timeout(left, word(llm, &self.cache, job, &quoted))
                         .await
                         .unwrap_or_else(|_| Err("the deadline passed".to_owned())),
                 )
@@ -90,7 +91,7 @@ impl OneByOne for Generate {
             None => {}
         }
         metrics::count_answer(&reply, asked_at(evidence));
-        job.sink.reply(asker.sending(Reply::Answer(explained(reply, evidence)))).await
+        job.sink.reply(asker.sending(Reply::Answer(explained(reply)))).await
     }
 }
 
@@ -99,12 +100,11 @@ fn asked_at(evidence: &Evidence) -> SystemTime {
     UNIX_EPOCH + Duration::from_millis(asked_ms)
 }
 
-/// The model reads only the passages that were quoted.
 async fn word(
     llm: &Generator,
     cache: &Cache,
     job: &GenerateJob,
-    sources: Vec<Source>,
+    quoted: &[Source],
 ) -> Result<AskReply, String> {
     let Addressed { asker, body: evidence } = &job.input;
     let send = async |text: String| match evidence.request.streams() {
@@ -115,7 +115,12 @@ async fn word(
             .map_err(|error| error.to_string()),
         false => Ok(()),
     };
-    let key = Key { farm: asker.farm.clone(), prompt: prompt::build(evidence, &sources), sources };
+    let excerpts = excerpts::choose(evidence, quoted);
+    let key = Key {
+        farm: asker.farm.clone(),
+        prompt: prompt::build(evidence, &excerpts),
+        sources: excerpts.iter().map(|excerpt| excerpt.passage.source.clone()).collect(),
+    };
     if let Some(reply) = cache.get(&key) {
         return send(reply.answer.clone()).await.map(|()| reply);
     }
