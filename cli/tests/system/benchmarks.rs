@@ -41,7 +41,10 @@ fn a_farm_grows_to_each_size_that_is_asked_for() {
     let table = bench(&["--passages", "100,300"]);
     let searches = table.as_array().unwrap().iter().filter(|row| row["what"] == "search");
     let sizes = Vec::from_iter(searches.map(|row| row["passages"].as_u64().unwrap()));
-    assert!(sizes.len() == 2 && (100..200).contains(&sizes[0]) && sizes[1] >= 300, "{table}");
+    assert!(
+        sizes.len() == 2 && (90..110).contains(&sizes[0]) && (270..330).contains(&sizes[1]),
+        "{table}"
+    );
 }
 
 #[test]

@@ -125,7 +125,7 @@ impl Cluster {
             self.node_is_current(other).await;
         }
         let is_stuck =
-            tokio::time::timeout(PATIENCE / 2, self.node_is_current(node)).await.is_err();
+            tokio::time::timeout(PATIENCE / 4, self.node_is_current(node)).await.is_err();
         if is_stuck {
             self.nodes[node].kill();
             fs::remove_dir_all(self.folder.path().join(&self.nodes[node].name).join("jetstream"))

@@ -33,8 +33,9 @@ pub const NIGHT_QUESTION: &str = "What night temperature do tomatoes need for fr
 pub const NIGHT_SENTENCE: &str =
     "Keep the night temperature between 16 and 18 °C for good tomato fruit set.";
 
-/// Only there to end a test that hangs. Nothing is timed.
-pub const PATIENCE: Duration = Duration::from_secs(240);
+/// Only there to end a test that hangs. Nothing is timed, and a model at the lowest priority
+/// gets little of the processor while another test runs.
+pub const PATIENCE: Duration = Duration::from_secs(480);
 
 /// A path that `smartfarm setup` prints.
 pub fn installed(part: &str) -> PathBuf {
