@@ -81,6 +81,9 @@ impl Bus {
                 "nats-server {version} is too old: 2.10 or later is needed"
             )));
         }
+        if !client.server_info().connect_urls.is_empty() && !client.is_server_compatible(2, 11, 0) {
+            tracing::warn!("the replicas of a NATS 2.10 cluster can drift apart: upgrade it");
+        }
         let mut jetstream = async_nats::jetstream::new(client.clone());
         // An fsync on a busy SD card can take longer than the default five seconds.
         jetstream.set_timeout(Duration::from_secs(15));
