@@ -113,7 +113,7 @@ x-nats-settings: &nats-settings
 x-nats: &nats
   <<: *service
   profiles: [server]
-  image: nats:2.10.29-alpine
+  image: nats:2.15.1-alpine
   entrypoint:
     - sh
     - -ec
