@@ -50,13 +50,19 @@ async fn a_message_that_kills_its_process_ends_as_a_dead_letter_and_can_be_retri
             break;
         }
         kills += 1;
+        assert!(kills < 20, "the message is never set aside");
         system.put(&format!("good-{kills}.md"), format!("Compost, round {kills}.")).await;
         system.process.end(Signal::KILL);
         system.restart();
     }
-    assert_eq!((kills, &system.idle().await["dead_letters"]), (5, &json!(1)));
+    // NATS dies with us, and may not yet have saved a first delivery: that try is then not counted.
+    assert!(kills >= 5, "it was set aside after {kills} tries");
+    assert_eq!(system.idle().await["dead_letters"], 1);
     let states = system.get("documents").await["documents"].take();
-    assert_eq!(column(&states, "state").iter().filter(|state| **state == "searchable").count(), 5);
+    assert_eq!(
+        column(&states, "state").iter().filter(|state| **state == "searchable").count(),
+        kills
+    );
 
     let sequence = system.get("dead-letters").await["dead_letters"][0]["sequence"].to_string();
     assert_holds(&system.run(&["dead-letters"]), "embed stage stopped on this message 5 times");
