@@ -72,12 +72,12 @@ async fn read(
     let known = || known.lock().unwrap_or_else(PoisonError::into_inner);
     let asked = Sha256::new_with_prefix(Sha256::digest(question));
     let key = |passage: &String| <[u8; 32]>::from(asked.clone().chain_update(passage).finalize());
-    let recall = |passage: &String| known().get(&key(passage)).copied();
-    let mut verdicts: Vec<Option<f32>> = passages.iter().map(recall).collect();
+    let keys = Vec::from_iter(passages.iter().map(key));
+    let mut verdicts = Vec::from_iter(keys.iter().map(|key| known().get(key).copied()));
     let unread: Vec<usize> = (0..passages.len()).filter(|at| verdicts[*at].is_none()).collect();
     let texts: Vec<String> = unread.iter().map(|at| passages[*at].clone()).collect();
     for (at, verdict) in unread.into_iter().zip(model.score(question, &texts).await?) {
-        known().insert(key(&passages[at]), verdict);
+        known().insert(keys[at], verdict);
         verdicts[at] = Some(verdict);
     }
     Ok(verdicts.into_iter().flatten().collect())

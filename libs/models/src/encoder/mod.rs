@@ -155,8 +155,12 @@ impl Encoder {
     #[inline(always)]
     fn forward<S: Simd>(&self, simd: S, mut states: Vec<f32>, tokens: usize) -> Vec<f32> {
         self.normalise(&mut states, &self.norm);
-        for layer in &self.layers {
-            let gathered = self.attend(simd, layer, &states, tokens);
+        for (number, layer) in (1..).zip(&self.layers) {
+            // Where the first token stands for the text, nothing reads the others after the last layer.
+            let is_first_enough = number == self.layers.len() && self.output != Output::Mean;
+            let kept = if is_first_enough { ROWS * self.words.columns } else { states.len() };
+            let gathered = self.attend(simd, layer, &states[..kept], &states, tokens);
+            states.truncate(kept);
             add(&mut states, &layer.attended.apply(self.avx2, &gathered));
             self.normalise(&mut states, &layer.attended_norm);
             let mut widened = layer.widen.apply(self.avx2, &states);
@@ -170,18 +174,25 @@ impl Encoder {
     }
 
     #[inline(always)]
-    fn attend<S: Simd>(&self, simd: S, layer: &Layer, states: &[f32], tokens: usize) -> Vec<f32> {
+    fn attend<S: Simd>(
+        &self,
+        simd: S,
+        layer: &Layer,
+        asking: &[f32],
+        states: &[f32],
+        tokens: usize,
+    ) -> Vec<f32> {
         let (width, padded) = (self.words.columns, tokens.next_multiple_of(HEAD_STEP));
-        let (rows, head_width) = (states.len() / width, width / self.shape.heads);
+        let (rows, head_width) = (asking.len() / width, width / self.shape.heads);
         let (queries, values) =
-            (layer.queries.apply(self.avx2, states), layer.values.apply(self.avx2, states));
+            (layer.queries.apply(self.avx2, asking), layer.values.apply(self.avx2, states));
         let mut keys = vec![0.0; width * padded];
         for (token, key) in
             layer.keys.apply(self.avx2, states).chunks(width).take(tokens).enumerate()
         {
             keys.chunks_mut(padded).zip(key).for_each(|(row, value)| row[token] = *value);
         }
-        let (mut gathered, mut shares) = (vec![0.0; states.len()], vec![0.0; rows * padded]);
+        let (mut gathered, mut shares) = (vec![0.0; asking.len()], vec![0.0; rows * padded]);
         for head in (0..width).step_by(head_width) {
             shares.fill(0.0);
             for column in (0..padded).step_by(VECTORS * S::LANES) {
