@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use futures::{StreamExt, stream};
 use smartfarm_jetstream::{Bus, Capacity, Failure, Job, Outcome, Sink, Stage};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::catalog::{DocumentRecord, Standing, Step};
@@ -22,6 +23,8 @@ use smartfarm_stores::{Graph, StoreError, VectorStore};
 
 // Each store has one writer a farm, so the gain is in large batches: one flush for many messages.
 const BATCH_SIZE: usize = 64;
+/// Half of the graph client's connections, so that a question finds one free.
+const REVISIONS_AT_ONCE: usize = 4;
 
 #[derive(Clone)]
 pub struct Index {
@@ -78,9 +81,11 @@ impl Stage for Index {
                 Err(failure) => outcomes[at] = Err(failure),
             }
         }
-        for (revision, (places, steps)) in done {
-            let recorded = self.record(&jobs[places[0]].sink, revision, &steps).await;
-            places.into_iter().for_each(|at| outcomes[at] = recorded.clone());
+        let records = done
+            .iter()
+            .map(|(revision, (places, steps))| self.record(&jobs[places[0]].sink, revision, steps));
+        for (recorded, (places, _)) in overlapping(records).await.into_iter().zip(done.values()) {
+            places.iter().for_each(|at| outcomes[*at] = recorded.clone());
         }
         if outcomes.iter().any(|outcome| matches!(outcome, Err(Failure::Outage(_)))) {
             self.needs_audit.store(true, Ordering::Relaxed);
@@ -117,6 +122,11 @@ impl Index {
             _ => Ok(()),
         }
     }
+}
+
+/// Each revision waits for the disk several times, and those that wait together share a flush.
+fn overlapping<F: Future>(work: impl Iterator<Item = F>) -> impl Future<Output = Vec<F::Output>> {
+    stream::iter(Vec::from_iter(work)).buffered(REVISIONS_AT_ONCE).collect()
 }
 
 fn failure(error: StoreError) -> Failure {

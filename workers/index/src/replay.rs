@@ -9,6 +9,14 @@ use smartfarm_schemas::wire::Decode;
 
 use crate::{BATCH_SIZE, Index, Stores, failure};
 
+/// Events that are written together.
+#[derive(Default)]
+struct Run<'a> {
+    /// The revisions whose first event is among them.
+    begun: Vec<&'a Revision>,
+    events: Vec<Logged<AnyEvent>>,
+}
+
 impl Index {
     pub(crate) async fn replay(&self, order: &FarmReplay, sink: &Sink) -> Outcome {
         let FarmReplay { farm, replay } = order;
@@ -47,24 +55,22 @@ impl Index {
         Ok(())
     }
 
-    /// Points are overwritten in place, so questions go on being answered.
+    /// The revisions are of one farm. Points are overwritten in place, so questions go on being answered.
     pub(crate) async fn rebuild(&self, revisions: &[Revision], stores: Stores) -> Outcome {
         for some in revisions.chunks(BATCH_SIZE) {
-            let mut events = Vec::new();
+            let mut run = Run::default();
             for revision in some {
-                if stores.graph {
-                    self.graph.erase(revision).await.map_err(failure)?;
-                }
+                run.begun.push(revision);
                 let mut after = 0;
                 while let Some((sequence, raw)) = self.bus.next_event(revision, after).await? {
                     after = sequence;
-                    events.extend(Logged::decode(&raw));
-                    if events.len() == BATCH_SIZE {
-                        self.write_again(std::mem::take(&mut events), stores).await?;
+                    run.events.extend(Logged::decode(&raw));
+                    if run.events.len() == BATCH_SIZE {
+                        self.write_again(std::mem::take(&mut run), stores).await?;
                     }
                 }
             }
-            self.write_again(events, stores).await?;
+            self.write_again(run, stores).await?;
             // One that was deleted meanwhile is erased.
             for revision in some {
                 self.record_of(revision).await?;
@@ -74,7 +80,10 @@ impl Index {
     }
 
     /// An event that fails by itself is a dead letter already.
-    async fn write_again(&self, events: Vec<Logged<AnyEvent>>, stores: Stores) -> Outcome {
+    async fn write_again(&self, Run { begun, events }: Run<'_>, stores: Stores) -> Outcome {
+        if stores.graph {
+            self.graph.erase(&begun).await.map_err(failure)?;
+        }
         let written = self.write(&Vec::from_iter(&events), stores).await;
         let mut failures = written.into_iter().filter_map(Result::err);
         failures.find(|failure| matches!(failure, Failure::Outage(_))).map_or(Ok(()), Err)

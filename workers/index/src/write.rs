@@ -8,7 +8,7 @@ use smartfarm_schemas::ids::{FarmId, Revision};
 use smartfarm_schemas::log::{AnyEvent, EmbedderId, Logged, Passages, Position};
 use smartfarm_stores::{Author, Point};
 
-use crate::{Index, Stores, failure, points};
+use crate::{Index, Stores, failure, overlapping, points};
 
 /// What is left to do for an event once its part of the graph is written.
 #[derive(Default)]
@@ -30,21 +30,12 @@ impl Index {
             Ok(embedders) => embedders,
             Err(error) => return vec![Err(error.into()); events.len()],
         };
-        let (mut records, mut plans) = (BTreeMap::new(), Vec::new());
+        let mut plans = self.plans(events, &embedders, stores).await;
         let mut writers = BTreeMap::<&FarmId, Vec<usize>>::new();
-        for (at, event) in events.iter().enumerate() {
-            let revision = &event.position.revision;
-            if !records.contains_key(revision) {
-                records.insert(revision, self.record_of(revision).await);
-            }
-            let plan = match &records[revision] {
-                Ok(record) => self.plan(event, record, &embedders, stores).await,
-                Err(failure) => Err(failure.clone()),
-            };
+        for (at, plan) in plans.iter().enumerate() {
             if stores.vectors && plan.as_ref().is_ok_and(|plan| !plan.points.is_empty()) {
-                writers.entry(&revision.farm).or_default().push(at);
+                writers.entry(&events[at].position.revision.farm).or_default().push(at);
             }
-            plans.push(plan);
         }
         for (farm, writers) in writers {
             for embedder in embedders.in_use() {
@@ -65,6 +56,32 @@ impl Index {
             self.erase(revision).await?;
         }
         Ok(record)
+    }
+
+    /// One for each event. A revision's events are written in their order.
+    async fn plans<'a>(
+        &self,
+        events: &[&Logged<AnyEvent>],
+        embedders: &'a Embedders,
+        stores: Stores,
+    ) -> Vec<Result<Plan<'a>, Failure>> {
+        let mut places = BTreeMap::<&Revision, Vec<usize>>::new();
+        for (at, event) in events.iter().enumerate() {
+            places.entry(&event.position.revision).or_default().push(at);
+        }
+        let planning = places.into_iter().map(|(revision, places)| async move {
+            let (record, mut plans) = (self.record_of(revision).await, Vec::new());
+            for at in places {
+                let plan = match &record {
+                    Ok(record) => self.plan(events[at], record, embedders, stores).await,
+                    Err(failure) => Err(failure.clone()),
+                };
+                plans.push((at, plan));
+            }
+            plans
+        });
+        let plans = overlapping(planning).await.into_iter().flatten();
+        BTreeMap::from_iter(plans).into_values().collect()
     }
 
     async fn plan<'a>(

@@ -1,13 +1,13 @@
 //! A fact goes when its passage goes, and an entity when nothing speaks of it any more.
 
 use serde_json::{Value, json};
-use smartfarm_schemas::ids::Revision;
+use smartfarm_schemas::ids::{FarmId, Revision};
 
 use super::relations::Author;
 use super::{Access, Graph};
 use crate::StoreError;
 
-const OF_REVISION: &str = "MATCH (chunk:Chunk {revision: $revision})";
+const OF_REVISIONS: &str = "UNWIND $revisions AS key MATCH (chunk:Chunk {revision: key})";
 const OF_IDS: &str = "UNWIND $chunks AS id MATCH (chunk:Chunk {id: id})";
 
 const RELATIONS: &str = "
@@ -27,12 +27,18 @@ const EDGES: &str = "
     DELETE entity";
 
 impl Graph {
-    pub async fn erase(&self, revision: &Revision) -> Result<(), StoreError> {
-        let parameters = json!({"revision": revision.key(), "by": [Author::Rules.as_str(), Author::Model.as_str()]});
-        self.erase_facts(revision, OF_REVISION, &parameters).await?;
+    /// The revisions are of one farm.
+    pub async fn erase(&self, revisions: &[&Revision]) -> Result<(), StoreError> {
+        let Some(Revision { farm, .. }) = revisions.first() else { return Ok(()) };
+        let keys = Vec::from_iter(revisions.iter().map(|revision| revision.key()));
+        let authors = [Author::Rules, Author::Model].map(Author::as_str);
+        let parameters = json!({"revisions": keys, "by": authors});
+        self.erase_facts(farm, OF_REVISIONS, &parameters).await?;
         for label in ["Chunk", "Section", "Document"] {
-            let cypher = format!("MATCH (node:{label} {{revision: $revision}}) DELETE node");
-            self.run(&revision.farm, Access::Write, &cypher, parameters.clone()).await?;
+            let cypher = format!(
+                "UNWIND $revisions AS key MATCH (node:{label} {{revision: key}}) DELETE node"
+            );
+            self.run(farm, Access::Write, &cypher, parameters.clone()).await?;
         }
         Ok(())
     }
@@ -46,19 +52,23 @@ impl Graph {
     ) -> Result<(), StoreError> {
         let chunks: Vec<String> =
             ordinals.into_iter().map(|ordinal| revision.passage_id(ordinal).to_string()).collect();
-        self.erase_facts(revision, OF_IDS, &json!({"chunks": chunks, "by": [author.as_str()]}))
-            .await
+        self.erase_facts(
+            &revision.farm,
+            OF_IDS,
+            &json!({"chunks": chunks, "by": [author.as_str()]}),
+        )
+        .await
     }
 
     async fn erase_facts(
         &self,
-        revision: &Revision,
+        farm: &FarmId,
         chunks: &str,
         parameters: &Value,
     ) -> Result<(), StoreError> {
         for step in [RELATIONS, CONDITIONS, EDGES] {
             self.run(
-                &revision.farm,
+                farm,
                 Access::Write,
                 &format!("{chunks} WITH chunk {step}"),
                 parameters.clone(),
