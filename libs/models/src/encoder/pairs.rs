@@ -13,6 +13,8 @@ use super::tensors::BLOCK;
 const LANES: usize = Avx2::LANES;
 const WIDTH: usize = VECTORS * LANES;
 const PAIRS: usize = BLOCK / 2;
+/// Of the processor's cache, in bytes.
+const LINE: usize = 64;
 /// What a state's largest value becomes. A block's sum then stays well inside 32 bits.
 const LARGEST: f32 = 127.0 * 128.0;
 
@@ -35,12 +37,18 @@ fn multiply(simd: Avx2, input: &[f32], tiles: &[Tile], bias: &[f32]) -> Vec<f32>
     let (outputs, inputs) = (bias.len(), tiles.len() * TILE * TILE / bias.len());
     let (rounded, scales) = round(simd, input, inputs);
     let (mut sums, mut strips) = (bias.repeat(scales.len()), Vec::with_capacity(inputs / BLOCK));
+    // A model outgrows the cache, so the next band of weights is fetched while this one is multiplied.
+    let band = size_of::<Tile>() * inputs / TILE;
+    let lines_a_group = (band / LINE).div_ceil(TILE / WIDTH * scales.len() / ROWS);
+    let start = tiles.as_ptr().cast::<i8>();
+    let mut ahead = (band..size_of_val(tiles)).step_by(LINE).map(|at| start.wrapping_add(at));
     for column in (0..outputs).step_by(WIDTH) {
         strips.clear();
         for tile in &tiles[column / TILE * inputs / TILE..][..inputs / TILE] {
             strips.extend((0..TILE / BLOCK).map(|half| unpack(simd, tile, half, column % TILE)));
         }
         for (group, states) in rounded.chunks(strips.len()).enumerate() {
+            ahead.by_ref().take(lines_a_group).for_each(|line| _mm_prefetch::<_MM_HINT_T1>(line));
             for (row, parts) in (group * ROWS..).zip(sum(simd, states, &strips)) {
                 for (part, vector) in parts.into_iter().enumerate() {
                     let sums = &mut sums[row * outputs + column + part * LANES..];
