@@ -1,4 +1,4 @@
-//! Finds the tensors of a GGUF file. llama.cpp has loaded the same file before, so it is sound.
+//! Finds the tensors of a GGUF file. llama.cpp has checked the same file before, so it is sound.
 
 use std::collections::HashMap;
 use std::fs::File;

@@ -6,7 +6,7 @@ use llama_cpp_2::context::params::LlamaPoolingType;
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::token::LlamaToken;
 
-use super::load_model;
+use super::describe_model;
 use super::pool::{self, Pools, Queue};
 use crate::{ModelError, Pooling, Priority, cores};
 
@@ -29,7 +29,7 @@ impl LocalEmbedder {
         pooling: Option<Pooling>,
         choose_window: impl FnOnce(usize) -> usize,
     ) -> anyhow::Result<Self> {
-        let model = load_model(gguf, Default::default())?;
+        let model = describe_model(gguf)?;
         let pooling = pooling.or_else(|| stated_pooling(&model));
         let pooling = pooling.with_context(|| {
             format!(
@@ -48,10 +48,10 @@ impl LocalEmbedder {
             Pooling::First => LlamaPoolingType::Cls,
             Pooling::Last => LlamaPoolingType::Last,
         };
-        let pools = Pools::new(gguf, &model, window, kind);
+        let pools = Pools::new(gguf, model, window, kind)?;
         let questions = pools.start(1, Priority::Question)?;
         let ingest = pools.start(for_ingest, Priority::Ingest)?;
-        Ok(Self { model, window, pooling, questions, ingest })
+        Ok(Self { model: pools.model, window, pooling, questions, ingest })
     }
 
     pub fn metadata(&self, key: &str) -> Option<String> {

@@ -36,6 +36,11 @@ fn load_model(gguf: &Path, params: LlamaModelParams) -> anyhow::Result<Arc<Llama
     ))
 }
 
+/// Checks the file and reads its vocabulary and metadata, but no weights. It can make no context.
+fn describe_model(gguf: &Path) -> anyhow::Result<Arc<LlamaModel>> {
+    load_model(gguf, LlamaModelParams::default().with_no_alloc(true))
+}
+
 /// Returns once the context exists, or could not be made.
 fn spawn_context(
     name: &str,

@@ -11,7 +11,7 @@ use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::token::LlamaToken;
 use tokio::sync::oneshot;
 
-use super::spawn_context;
+use super::{load_model, spawn_context};
 use crate::{ModelError, Priority, cores, failed};
 
 /// llama.cpp keeps four bytes for every word of the vocabulary for every token of a batch, though an
@@ -33,7 +33,7 @@ type Batches = Arc<Mutex<mpsc::Receiver<Batch>>>;
 type Encode = Arc<dyn Fn(&[LlamaToken]) -> Vec<f32> + Send + Sync>;
 
 pub struct Pools {
-    model: Arc<LlamaModel>,
+    pub model: Arc<LlamaModel>,
     window: usize,
     pooling: LlamaPoolingType,
     own_encoder: Option<Encode>,
@@ -63,14 +63,20 @@ pub async fn run(
 }
 
 impl Pools {
+    /// The model comes without its weights. llama.cpp holds all of them in memory, most being rare
+    /// words, so it is given them only if it has to run them.
     pub fn new(
         gguf: &Path,
-        model: &Arc<LlamaModel>,
+        mut model: Arc<LlamaModel>,
         window: usize,
         pooling: LlamaPoolingType,
-    ) -> Self {
-        let own_encoder = own_encoder(gguf, model, pooling);
-        Self { model: model.clone(), window, pooling, own_encoder }
+    ) -> anyhow::Result<Self> {
+        let own_encoder = own_encoder(gguf, &model, pooling);
+        if own_encoder.is_none() {
+            drop(model);
+            model = load_model(gguf, Default::default())?;
+        }
+        Ok(Self { model, window, pooling, own_encoder })
     }
 
     /// `contexts` counts only where llama.cpp runs the model. Our encoder takes a thread a core.

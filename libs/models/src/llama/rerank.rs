@@ -5,7 +5,7 @@ use anyhow::ensure;
 use llama_cpp_2::context::params::LlamaPoolingType;
 use llama_cpp_2::model::LlamaModel;
 
-use super::load_model;
+use super::describe_model;
 use super::pool::{self, Pools, Queue};
 use crate::{ModelError, Priority};
 
@@ -20,7 +20,7 @@ pub struct CrossEncoder {
 
 impl CrossEncoder {
     pub fn load(gguf: &Path) -> anyhow::Result<Self> {
-        let model = load_model(gguf, Default::default())?;
+        let model = describe_model(gguf)?;
         // llama.cpp would pool any encoder, and give a number that means nothing.
         let is_classifier = |name: String| {
             name == "bert"
@@ -31,9 +31,9 @@ impl CrossEncoder {
             "{} is not a BERT or XLM-RoBERTa cross-encoder",
             gguf.display()
         );
-        let queue = Pools::new(gguf, &model, WINDOW, LlamaPoolingType::Rank)
-            .start(1, Priority::Question)?;
-        Ok(Self { model, queue })
+        let pools = Pools::new(gguf, model, WINDOW, LlamaPoolingType::Rank)?;
+        let queue = pools.start(1, Priority::Question)?;
+        Ok(Self { model: pools.model, queue })
     }
 
     /// An English vocabulary has no whole Hangul syllables.
