@@ -84,6 +84,8 @@ def borrow_vocabulary(writer: GGUFWriter, donor: Path, words: int) -> None:
                 value += [f"Ġword{at}" for at in range(len(value), words)]
             elif key == "tokenizer.ggml.token_type":
                 value += [int(TokenType.NORMAL)] * (words - len(value))
+            elif key == "tokenizer.ggml.scores":
+                value += [0.0] * (words - len(value))
             writer.add_key_value(key, value, *field.types)
 
 
