@@ -6,6 +6,7 @@ mod bench;
 mod client;
 mod door;
 mod evaluate;
+mod heap;
 mod inspect;
 mod owner;
 mod pipeline;
@@ -29,6 +30,7 @@ use smartfarm_partition::Wanted;
 use tracing_subscriber::EnvFilter;
 
 fn main() -> ExitCode {
+    heap::keep_one_a_core();
     match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
