@@ -92,10 +92,7 @@ async fn falls_back_to_quotes(system: &System, request: Value) {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_llm_streams_in_process_and_gives_way_at_the_deadline() {
-    let flags = ["--llm-backend", "llama_cpp", "--llm-model", SMOL_LM];
-    let with_cache_in_bytes = [&flags[..], &["--llama-ctx-size", "8192"]].concat();
-    streams_a_worded_answer(&System::start_with(&with_cache_in_bytes)).await;
-    let system = System::start_with(&flags);
+    let system = System::start_with(&["--llm-backend", "llama_cpp", "--llm-model", SMOL_LM]);
     streams_a_worded_answer(&system).await;
     falls_back_to_quotes(&system, json!({"question": UNASKED, "timeout_ms": 1})).await;
     let quoted = system.post("ask", json!({"question": NIGHT_QUESTION, "mode": "quoted"})).await;

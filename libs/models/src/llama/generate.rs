@@ -24,8 +24,6 @@ use crate::{ModelError, Priority, cores, failed};
 /// The prompt is read in steps of this size, and a cancelled answer stops between two of them.
 const READ_TOKENS: usize = 64;
 const PICTURE_TOKENS: usize = 512;
-/// A larger context is kept in bytes. That loses llama.cpp's tiled attention, and slows the reading of a prompt.
-const MOST_TOKENS_IN_FLOATS: u32 = 4096;
 
 type Pieces = UnboundedSender<Result<Piece, ModelError>>;
 
@@ -60,8 +58,7 @@ impl LocalGenerator {
         // Some models must read a picture in one step.
         let step = if eyes.is_some() { PICTURE_TOKENS } else { READ_TOKENS } as u32;
         let tokens = (context_tokens as u32).min(model.n_ctx_train());
-        let is_in_bytes = tokens > MOST_TOKENS_IN_FLOATS && has_whole_blocks(&model);
-        let cache = if is_in_bytes { KvCacheType::Q8_0 } else { KvCacheType::F16 };
+        let cache = if has_whole_blocks(&model) { KvCacheType::Q8_0 } else { KvCacheType::F16 };
         let params = move || {
             LlamaContextParams::default()
                 .with_n_ctx(tokens.try_into().ok())
