@@ -66,7 +66,8 @@ async fn a_decoder_pooled_on_its_last_token_embeds_each_text_by_itself() {
 const UNASKED: &str = "Which night temperature do tomatoes need for fruit set?";
 
 async fn streams_a_worded_answer(system: &System) {
-    system.ingest("guide.md", sample("tomato-climate.md")).await;
+    // Given several temperatures, so small a model picks one by the rounding of the processor.
+    system.ingest("guide.md", format!("# Greenhouse tomato climate\n\n{NIGHT_SENTENCE}")).await;
     let events =
         system.ask_streaming(json!({"question": NIGHT_QUESTION, "timeout_ms": 200_000})).await;
     let [(first, quoted), deltas @ .., (last, done)] = &events[..] else { panic!("{events:?}") };

@@ -2,10 +2,10 @@
 //! OpenAI-compatible endpoint. The picture embedder always runs in this process.
 
 mod embedder;
-#[cfg(target_arch = "x86_64")]
 mod encoder;
 mod generator;
 mod import;
+mod layers;
 mod llama;
 mod memo;
 mod openai;

@@ -7,8 +7,8 @@ use std::path::Path;
 use half::f16;
 use memmap2::Mmap;
 
-/// Q8_0 stores this many values as bytes, after one 16-bit scale.
-pub const BLOCK: usize = 32;
+use crate::layers::{BLOCK, Block};
+
 const F32: u32 = 0;
 const Q8_0: u32 = 8;
 
@@ -68,12 +68,8 @@ impl Tensors {
         blocks.flat_map(|(scale, steps)| steps.map(|step| scale * f32::from(step))).collect()
     }
 
-    /// None unless the tensor is quantised.
-    pub fn blocks(
-        &self,
-        place: Place,
-        row: usize,
-    ) -> Option<impl Iterator<Item = (f32, [i8; BLOCK])>> {
+    /// None unless the tensor is quantised. A block is stored as a 16-bit scale and its bytes.
+    pub fn blocks(&self, place: Place, row: usize) -> Option<impl Iterator<Item = Block>> {
         let length = place.columns / BLOCK * (BLOCK + 2);
         let bytes =
             (place.kind == Q8_0).then(|| &self.file[place.start + row * length..][..length]);

@@ -5,11 +5,10 @@ use std::io::Write;
 
 use half::f16;
 
+use crate::layers::{self, BLOCK};
 use crate::weights::{Matrix, Weights};
 
 const ALIGNMENT: usize = 32;
-/// Q8_0 stores this many values as bytes, after one 16-bit scale.
-const BLOCK: usize = 32;
 
 #[derive(Default)]
 pub struct Gguf {
@@ -142,11 +141,9 @@ impl Tensor {
 
 fn quantise(values: &[f32]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(values.len() / BLOCK * (BLOCK + 2));
-    for block in values.chunks(BLOCK) {
-        let scale = block.iter().fold(0f32, |largest, value| largest.max(value.abs())) / 127.0;
+    for (scale, steps) in values.as_chunks().0.iter().map(layers::quantise) {
         bytes.extend(f16::from_f32(scale).to_le_bytes());
-        // In a block of zeros the quotient is NaN, which casts to 0.
-        bytes.extend(block.iter().map(|value| (value / scale).round() as i8 as u8));
+        bytes.extend(steps.map(i8::cast_unsigned));
     }
     bytes
 }

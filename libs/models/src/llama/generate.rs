@@ -17,13 +17,15 @@ use llama_cpp_2::token::LlamaToken;
 use smartfarm_pictures::Raster;
 
 use super::template::Template;
-use super::{load_model, spawn_context};
+use super::{HAS_GPU, load_model, spawn_context};
 use crate::generator::{Piece, Prompt};
 use crate::{ModelError, Priority, cores, failed};
 
 /// The prompt is read in steps of this size, and a cancelled answer stops between two of them.
-const READ_TOKENS: usize = 64;
+const READ_TOKENS: usize = 128;
 const PICTURE_TOKENS: usize = 512;
+/// As llama.cpp numbers its policies.
+const NO_FLASH_ATTENTION: i32 = 0;
 
 type Pieces = UnboundedSender<Result<Piece, ModelError>>;
 
@@ -60,12 +62,19 @@ impl LocalGenerator {
         let tokens = (context_tokens as u32).min(model.n_ctx_train());
         let cache = if has_whole_blocks(&model) { KvCacheType::Q8_0 } else { KvCacheType::F16 };
         let params = move || {
-            LlamaContextParams::default()
+            // On a CPU, flash attention reads a cache in bytes a token at a time, and plain attention
+            // takes only the keys in bytes.
+            let params = match HAS_GPU {
+                true => LlamaContextParams::default().with_type_v(cache),
+                false => {
+                    LlamaContextParams::default().with_flash_attention_policy(NO_FLASH_ATTENTION)
+                }
+            };
+            params
                 .with_n_ctx(tokens.try_into().ok())
                 .with_n_batch(step)
                 .with_n_ubatch(step)
                 .with_type_k(cache)
-                .with_type_v(cache)
                 .with_n_threads(cores() as i32)
                 .with_n_threads_batch(cores() as i32)
         };

@@ -22,6 +22,8 @@ use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::model::params::LlamaModelParams;
 pub use rerank::CrossEncoder;
 
+const HAS_GPU: bool = cfg!(any(feature = "cuda", feature = "metal", feature = "vulkan"));
+
 static BACKEND: LazyLock<LlamaBackend> = LazyLock::new(|| {
     llama_cpp_2::send_logs_to_tracing(LogOptions::default());
     LlamaBackend::init().expect("nothing else starts llama.cpp")

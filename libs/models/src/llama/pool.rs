@@ -9,9 +9,11 @@ use llama_cpp_2::context::params::{LlamaContextParams, LlamaPoolingType};
 use llama_cpp_2::llama_batch::LlamaBatch;
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::token::LlamaToken;
+use rayon::ThreadPoolBuilder;
 use tokio::sync::oneshot;
 
-use super::{load_model, spawn_context};
+use super::{HAS_GPU, load_model, spawn_context};
+use crate::encoder::{Encoder, Output, Shape};
 use crate::{ModelError, Priority, cores, failed};
 
 /// llama.cpp keeps four bytes for every word of the vocabulary for every token of a batch, though an
@@ -21,6 +23,8 @@ const BATCH_TOKENS: usize = 128;
 /// A short text has too little work to share among more.
 const MOST_THREADS: usize = 8;
 const BATCH_SEQUENCES: usize = 16;
+/// A lone text up to this long is a query, for which the other cores are idle and someone waits.
+const QUERY_TOKENS: usize = 64;
 
 pub struct Batch {
     sequences: Vec<Vec<LlamaToken>>,
@@ -87,11 +91,19 @@ impl Pools {
             (0..contexts).try_for_each(|_| self.start_context(contexts, &batches, priority))?;
             return Ok(queue);
         };
+        let sharers = || {
+            let named = ThreadPoolBuilder::new().thread_name(|_| "embed".into());
+            named.num_threads(cores().min(MOST_THREADS)).build().map(Arc::new)
+        };
+        let sharers = (priority == Priority::Question && cores() > 1).then(sharers).transpose()?;
         for _ in 0..cores() {
-            let (batches, encode) = (batches.clone(), encode.clone());
+            let (batches, encode, sharers) = (batches.clone(), encode.clone(), sharers.clone());
             std::thread::Builder::new().name("embed".into()).spawn(move || {
-                serve(&batches, priority, |sequences| {
-                    Ok(sequences.iter().map(|tokens| encode(tokens)).collect())
+                serve(&batches, priority, |sequences| match (sequences, &sharers) {
+                    ([query], Some(sharers)) if query.len() <= QUERY_TOKENS => {
+                        Ok(vec![sharers.install(|| encode(query))])
+                    }
+                    _ => Ok(sequences.iter().map(|tokens| encode(tokens)).collect()),
                 });
             })?;
         }
@@ -138,11 +150,8 @@ fn serve(
     }
 }
 
-#[cfg(target_arch = "x86_64")]
 fn own_encoder(gguf: &Path, model: &LlamaModel, pooling: LlamaPoolingType) -> Option<Encode> {
-    use crate::encoder::{Encoder, Output, Shape};
-
-    if cfg!(any(feature = "cuda", feature = "metal", feature = "vulkan")) {
+    if HAS_GPU {
         return None;
     }
     let output = match pooling {
@@ -162,11 +171,6 @@ fn own_encoder(gguf: &Path, model: &LlamaModel, pooling: LlamaPoolingType) -> Op
     Some(Arc::new(move |tokens| {
         encoder.encode(&tokens.iter().map(|token| token.0 as usize).collect::<Vec<_>>())
     }))
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn own_encoder(_: &Path, _: &LlamaModel, _: LlamaPoolingType) -> Option<Encode> {
-    None
 }
 
 fn embed_batch(

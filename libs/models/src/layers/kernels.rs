@@ -1,5 +1,4 @@
-//! The arithmetic of an encoder, all inlined into a caller that names the processor's features,
-//! so that the compiler vectorises the plain loops too.
+//! The arithmetic of the layers, all inlined into a caller that names the processor's features.
 
 use super::simd::Simd;
 
@@ -123,13 +122,21 @@ fn exp(x: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::super::linear::TILE;
-    use super::super::simd::{Avx2, Avx512};
+    use super::super::simd::{Plain, Work, on_this_processor};
     use super::*;
 
     #[test]
     fn the_exponential_is_right_to_five_digits() {
         for x in (-4000..=4000).map(|step| step as f32 / 100.0) {
             assert!((exp(x) / x.exp() - 1.0).abs() < 1e-5, "{x}");
+        }
+    }
+
+    struct Product;
+
+    impl Work for Product {
+        fn run(self, simd: impl Simd) {
+            product(simd);
         }
     }
 
@@ -151,7 +158,9 @@ mod tests {
 
     #[test]
     fn products_are_right_with_each_kind_of_register_that_this_processor_has() {
-        Avx2::detect().into_iter().for_each(product);
-        Avx512::detect().into_iter().for_each(product);
+        product(Plain);
+        #[cfg(target_arch = "x86_64")]
+        super::super::x86::Avx2::detect().into_iter().for_each(product);
+        on_this_processor(Product);
     }
 }

@@ -6,9 +6,9 @@
 use std::arch::x86_64::*;
 
 use super::kernels::{ROWS, VECTORS};
-use super::linear::{TILE, Tile};
-use super::simd::{Avx2, Simd};
-use super::tensors::BLOCK;
+use super::linear::{BLOCK, TILE, Tile};
+use super::simd::Simd;
+use super::x86::Avx2;
 
 const LANES: usize = Avx2::LANES;
 const WIDTH: usize = VECTORS * LANES;
@@ -19,6 +19,7 @@ const LINE: usize = 64;
 const LARGEST: f32 = 127.0 * 128.0;
 
 /// One block of weights for `WIDTH` outputs.
+#[derive(Clone)]
 struct Strip {
     pairs: [[__m256i; VECTORS]; PAIRS],
     scales: [__m256; VECTORS],
@@ -36,16 +37,20 @@ pub fn product(simd: Avx2, input: &[f32], tiles: &[Tile], bias: &[f32]) -> Vec<f
 fn multiply(simd: Avx2, input: &[f32], tiles: &[Tile], bias: &[f32]) -> Vec<f32> {
     let (outputs, inputs) = (bias.len(), tiles.len() * TILE * TILE / bias.len());
     let (rounded, scales) = round(simd, input, inputs);
-    let (mut sums, mut strips) = (bias.repeat(scales.len()), Vec::with_capacity(inputs / BLOCK));
+    let blank = Strip {
+        pairs: [[_mm256_setzero_si256(); VECTORS]; PAIRS],
+        scales: [simd.splat(0.0); VECTORS],
+    };
+    let (mut sums, mut strips) = (bias.repeat(scales.len()), vec![blank; inputs / BLOCK]);
     // A model outgrows the cache, so the next band of weights is fetched while this one is multiplied.
     let band = size_of::<Tile>() * inputs / TILE;
     let lines_a_group = (band / LINE).div_ceil(TILE / WIDTH * scales.len() / ROWS);
     let start = tiles.as_ptr().cast::<i8>();
     let mut ahead = (band..size_of_val(tiles)).step_by(LINE).map(|at| start.wrapping_add(at));
     for column in (0..outputs).step_by(WIDTH) {
-        strips.clear();
-        for tile in &tiles[column / TILE * inputs / TILE..][..inputs / TILE] {
-            strips.extend((0..TILE / BLOCK).map(|half| unpack(simd, tile, half, column % TILE)));
+        for (block, strip) in strips.iter_mut().enumerate() {
+            let tile = &tiles[(column / TILE * inputs + block * BLOCK) / TILE];
+            unpack(simd, tile, block % (TILE / BLOCK), column % TILE, strip);
         }
         for (group, states) in rounded.chunks(strips.len()).enumerate() {
             ahead.by_ref().take(lines_a_group).for_each(|line| _mm_prefetch::<_MM_HINT_T1>(line));
@@ -63,8 +68,8 @@ fn multiply(simd: Avx2, input: &[f32], tiles: &[Tile], bias: &[f32]) -> Vec<f32>
 /// Of four inputs, the first and third make a pair, and the second and fourth: so a word of
 /// weights comes apart by shifts alone.
 #[target_feature(enable = "avx2,fma")]
-fn unpack(simd: Avx2, tile: &Tile, half: usize, column: usize) -> Strip {
-    let mut pairs = [[_mm256_setzero_si256(); VECTORS]; PAIRS];
+fn unpack(simd: Avx2, tile: &Tile, half: usize, column: usize, strip: &mut Strip) {
+    let Strip { pairs, scales } = strip;
     for (at, words) in tile.words[half * BLOCK / 4..][..BLOCK / 4].iter().enumerate() {
         for (part, words) in words[column..][..WIDTH].as_chunks().0.iter().enumerate() {
             // SAFETY: any 32 bytes are a vector.
@@ -75,8 +80,7 @@ fn unpack(simd: Avx2, tile: &Tile, half: usize, column: usize) -> Strip {
             pairs[2 * at + 1][part] = _mm256_srai_epi16::<8>(signed);
         }
     }
-    let scales = std::array::from_fn(|part| simd.load(&tile.scales[half][column + part * LANES..]));
-    Strip { pairs, scales }
+    *scales = std::array::from_fn(|part| simd.load(&tile.scales[half][column + part * LANES..]));
 }
 
 /// The blocks of each group of `ROWS` states, and each state's scale.

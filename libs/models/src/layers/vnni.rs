@@ -4,9 +4,9 @@
 
 use std::arch::x86_64::*;
 
-use super::linear::{OFFSET, TILE, Tile};
-use super::simd::{Avx512, Simd};
-use super::tensors::BLOCK;
+use super::linear::{BLOCK, OFFSET, TILE, Tile};
+use super::simd::Simd;
+use super::x86::Avx512;
 
 /// Each sum takes one register as whole numbers and one as floats.
 const ROWS: usize = super::kernels::ROWS / 2;

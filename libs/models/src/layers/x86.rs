@@ -4,16 +4,27 @@
 
 use std::arch::x86_64::*;
 
-pub trait Simd: Copy {
-    type Vector: Copy;
-    const LANES: usize;
+use super::simd::{Simd, Work};
 
-    fn splat(self, value: f32) -> Self::Vector;
-    /// These take the first `LANES` values, and panic if there are fewer.
-    fn load(self, values: &[f32]) -> Self::Vector;
-    fn store(self, vector: Self::Vector, values: &mut [f32]);
-    /// `a * b + c`.
-    fn fused(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Self::Vector;
+/// Hands the work back on a processor that has neither.
+pub fn try_running<W: Work>(work: W) -> Option<W> {
+    #[target_feature(enable = "avx512f")]
+    fn wide(simd: Avx512, work: impl Work) {
+        work.run(simd);
+    }
+    #[target_feature(enable = "avx2,fma")]
+    fn narrow(simd: Avx2, work: impl Work) {
+        work.run(simd);
+    }
+    // SAFETY: each is given the proof that the processor has its features.
+    unsafe {
+        match (Avx512::detect(), Avx2::detect()) {
+            (Some(simd), _) => wide(simd, work),
+            (None, Some(simd)) => narrow(simd, work),
+            (None, None) => return Some(work),
+        }
+    }
+    None
 }
 
 macro_rules! simd {
