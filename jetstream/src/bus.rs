@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use async_nats::jetstream::context::PublishErrorKind;
 use async_nats::jetstream::message::StreamMessage;
+use async_nats::jetstream::object_store::ObjectStore;
 use async_nats::jetstream::stream::{RawMessageError, RawMessageErrorKind, Stream};
 use async_nats::jetstream::{Context, kv};
 use async_nats::rustls::ClientConfig;
@@ -26,6 +27,7 @@ pub struct Bus {
     pub(crate) client: Client,
     pub(crate) jetstream: Context,
     pub(crate) log: Arc<Stream>,
+    pub(crate) originals: Arc<ObjectStore>,
     pub(crate) edits: Arc<Stream>,
     pub(crate) glossaries: Arc<Glossaries>,
     pub(crate) dead: Arc<Stream>,
@@ -93,8 +95,10 @@ impl Bus {
             async |name| jetstream.get_stream(name).await.doing("open a stream").map(Arc::new);
         let bucket =
             async |name| jetstream.get_key_value(name).await.doing("open a bucket").map(Arc::new);
+        let originals = jetstream.get_object_store(topology::ORIGINALS).await;
         Ok(Self {
             log: stream(topology::LOG).await?,
+            originals: Arc::new(originals.doing("open the originals")?),
             edits: stream(topology::EDITS).await?,
             glossaries: Arc::default(),
             dead: stream(topology::DEAD).await?,

@@ -1,10 +1,12 @@
 //! Document records in key-value: changed by compare-and-set, and mirrored in memory for reading.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 use std::sync::Arc;
 
 use async_nats::jetstream::kv::{self, UpdateErrorKind};
 use async_nats::jetstream::message::StreamMessage;
+use futures::future::try_join_all;
 use smartfarm_schemas::catalog::{DocumentRecord, RECORD_FORMAT, Standing};
 use smartfarm_schemas::ids::{DocumentId, FarmId, Revision, Version};
 use smartfarm_schemas::wire::to_json;
@@ -12,6 +14,8 @@ use tokio::sync::Mutex;
 
 use crate::bus::{last_message, next_message};
 use crate::error::{BusError, Doing};
+
+const READS_AT_ONCE: usize = 16;
 
 #[derive(Clone)]
 pub struct Catalog {
@@ -112,18 +116,43 @@ impl Catalog {
         &self,
         look: impl FnOnce(&HashMap<FarmId, FarmRecords>) -> T,
     ) -> Result<T, BusError> {
-        // Asking for what is new, rather than watching, costs one round trip and cannot lag.
-        let filter = format!("{}>", self.store.prefix);
         let mut mirror = self.mirror.lock().await;
-        while let Some(message) =
-            next_message(&self.store.stream, &filter, mirror.sequence + 1).await?
-        {
-            if let Err(error) = mirror.apply(&message) {
-                tracing::error!(subject = %message.subject, %error, "skipped a catalog record");
+        // Asking for what is new, rather than watching, costs one round trip and cannot lag.
+        while let Some(first) = self.record_from(mirror.sequence + 1).await? {
+            let follows_on = first.sequence == mirror.sequence + 1;
+            mirror.take(&first);
+            let state = self.store.stream.get_info().await.doing("read the catalog")?.state;
+            let rest = first.sequence + 1..state.last_sequence + 1;
+            let records = self.records_among(rest.clone()).await?;
+            records.iter().for_each(|record| mirror.take(record));
+            // A gap is a record that was replaced, perhaps by one that lies further on. Without a
+            // gap we are done, however fast an import goes on writing.
+            if follows_on && records.len() == rest.count() {
+                break;
             }
-            mirror.sequence = message.sequence;
         }
         Ok(look(&mirror.farms))
+    }
+
+    async fn records_among(&self, sequences: Range<u64>) -> Result<Vec<StreamMessage>, BusError> {
+        let share = sequences.clone().count().div_ceil(READS_AT_ONCE).max(1);
+        let read_share = async |mut next: u64| {
+            let (end, mut records) = (sequences.end.min(next + share as u64), Vec::new());
+            while next < end
+                && let Some(record) = self.record_from(next).await?
+                && record.sequence < end
+            {
+                next = record.sequence + 1;
+                records.push(record);
+            }
+            Ok::<_, BusError>(records)
+        };
+        let shares = try_join_all(sequences.clone().step_by(share).map(read_share)).await?;
+        Ok(shares.into_iter().flatten().collect())
+    }
+
+    async fn record_from(&self, sequence: u64) -> Result<Option<StreamMessage>, BusError> {
+        next_message(&self.store.stream, &format!("{}>", self.store.prefix), sequence).await
     }
 
     async fn read(&self, key: &str) -> Result<(DocumentRecord, u64), BusError> {
@@ -135,6 +164,13 @@ impl Catalog {
 }
 
 impl Mirror {
+    fn take(&mut self, message: &StreamMessage) {
+        if let Err(error) = self.apply(message) {
+            tracing::error!(subject = %message.subject, %error, "skipped a catalog record");
+        }
+        self.sequence = message.sequence;
+    }
+
     fn apply(&mut self, message: &StreamMessage) -> anyhow::Result<()> {
         let mut tokens = message.subject.rsplit('.');
         let document = tokens.next().unwrap_or_default().parse()?;

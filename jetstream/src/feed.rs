@@ -125,7 +125,11 @@ impl Bus {
         }
         // The server refuses this empty request, which shows that it hears us.
         let is_down = self.client.request(FeedSubjects::of(farm).asked, "{}".into()).await.is_err();
-        let detail = if is_down { "the server cannot be reached" } else { "the server answers" };
+        let detail = if is_down {
+            "the server cannot be reached, or refuses the link: logs/nats-server.log says why"
+        } else {
+            "the server answers"
+        };
         Ok(Some(Finding::warning_if("link", is_down, detail.into())))
     }
 }

@@ -1,11 +1,14 @@
 //! Reading from the log out of turn, and erasing from it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use futures::TryStreamExt;
 use opentelemetry::Context;
 use smartfarm_schemas::catalog::DocumentRecord;
 use smartfarm_schemas::ids::{DocumentId, FarmId, Revision};
-use smartfarm_schemas::log::{Event, Logged, Passages, event_filter, kind_filter, revision_filter};
+use smartfarm_schemas::log::{
+    Event, EventKey, Logged, Passages, event_filter, kind_filter, revision_filter,
+};
 use smartfarm_schemas::wire::{Decode, RawMessage};
 
 use crate::bus::{Bus, last_message, next_message, stored_message};
@@ -48,14 +51,21 @@ impl Bus {
         Ok(None)
     }
 
-    /// A revision's first event after a sequence, with its own sequence.
-    pub async fn next_event(
+    /// What the log holds of a revision, batch by batch. Walking the log for them would take as long as it is.
+    pub async fn event_keys(&self, revision: &Revision) -> Result<BTreeSet<EventKey>, BusError> {
+        let subjects = self.log.info_with_subjects(revision_filter(revision)).await;
+        let subjects: Vec<_> =
+            subjects.doing("list events")?.try_collect().await.doing("list events")?;
+        Ok(subjects.iter().filter_map(|(subject, _)| EventKey::of(subject)).collect())
+    }
+
+    /// None if it was erased.
+    pub async fn event(
         &self,
         revision: &Revision,
-        after: u64,
-    ) -> Result<Option<(u64, RawMessage)>, BusError> {
-        let message = next_message(&self.log, &revision_filter(revision), after + 1).await?;
-        Ok(message.map(|message| (message.sequence, stored_message(&message))))
+        key: &EventKey,
+    ) -> Result<Option<RawMessage>, BusError> {
+        Ok(last_message(&self.log, &key.filter(revision)).await?.as_ref().map(stored_message))
     }
 
     /// The sequence of a revision's newest event.

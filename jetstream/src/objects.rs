@@ -17,7 +17,7 @@ use tokio_util::io::{ReaderStream, StreamReader};
 
 use crate::bus::{Bus, last_message};
 use crate::error::{BusError, Doing};
-use crate::topology::{self, ORIGINALS, apply_object_store};
+use crate::topology::{self, apply_object_store};
 
 /// An upload that no message has claimed by then was abandoned.
 const UPLOAD_LIFETIME: Duration = Duration::from_secs(7 * 24 * 3600);
@@ -26,7 +26,7 @@ const STALLED_READ: Duration = Duration::from_secs(10);
 
 impl Bus {
     pub async fn has_original(&self, revision: &Revision) -> Result<bool, BusError> {
-        Ok(describe(&self.originals().await?, &original_name(revision)).await?.is_some())
+        Ok(describe(&self.originals, &original_name(revision)).await?.is_some())
     }
 
     pub async fn put_original(
@@ -34,18 +34,18 @@ impl Bus {
         revision: &Revision,
         mut bytes: impl AsyncRead + Unpin,
     ) -> Result<(), BusError> {
-        put(&self.originals().await?, &original_name(revision), &mut bytes).await
+        put(&self.originals, &original_name(revision), &mut bytes).await
     }
 
     pub async fn open_original(
         &self,
         revision: &Revision,
     ) -> Result<Option<impl AsyncRead + Unpin + Send + use<>>, BusError> {
-        open(&self.originals().await?, &original_name(revision)).await
+        open(&self.originals, &original_name(revision)).await
     }
 
     pub(crate) async fn delete_original(&self, revision: &Revision) -> Result<(), BusError> {
-        delete(&self.originals().await?, &original_name(revision)).await
+        delete(&self.originals, &original_name(revision)).await
     }
 
     pub async fn create_upload_bucket(&self, farm: &FarmId) -> Result<(), BusError> {
@@ -138,10 +138,6 @@ impl Bus {
             }
         }
         Ok(())
-    }
-
-    async fn originals(&self) -> Result<ObjectStore, BusError> {
-        self.jetstream.get_object_store(ORIGINALS).await.doing("open the originals")
     }
 
     async fn uploads(&self, farm: &FarmId) -> Result<Option<ObjectStore>, BusError> {

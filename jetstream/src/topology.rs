@@ -97,6 +97,7 @@ pub struct Durable {
     pub name: String,
     pub stream: &'static str,
     pub filter: String,
+    pub is_bulk: bool,
     in_order: bool,
 }
 
@@ -129,6 +130,7 @@ pub fn durables(stage: StageName) -> Vec<Durable> {
                 name: stage.to_string(),
                 stream: &spec.stream,
                 filter: spec.filter.clone(),
+                is_bulk: false,
                 in_order: spec.in_order,
             });
             continue;
@@ -139,6 +141,7 @@ pub fn durables(stage: StageName) -> Vec<Durable> {
                 name: format!("{stage}-{lane}"),
                 stream: &spec.stream,
                 filter,
+                is_bulk: lane == Lane::Bulk.as_str(),
                 in_order: spec.in_order,
             });
         }

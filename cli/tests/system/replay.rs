@@ -41,6 +41,38 @@ async fn doctor_sees_what_a_store_lost_and_replay_brings_it_back_with_no_model()
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn short_documents_that_are_rebuilt_together_give_the_graph_that_they_gave_one_by_one() {
+    let system = System::start();
+    for (at, crop) in ["tomatoes", "cucumbers", "tomatoes", "strawberries"].iter().enumerate() {
+        let text = format!(
+            "# Note {at}\n\nHigh humidity causes leaf mould. Keep {crop} at 1{at} to 18 °C at night."
+        );
+        system.ingest(&format!("{at}.md"), text).await;
+    }
+    let counts = async || {
+        let mut counts = Vec::new();
+        for pattern in [
+            "(c:Chunk)-->(s:Section)-->(d:Document) WHERE c.document = d.id AND s.revision = d.revision",
+            "()-[e:CAUSES]->() WITH e MATCH (c:Chunk) WHERE c.id = e.evidence AND c.revision = e.revision",
+            "(:Chunk)-[:STATES]->(:Condition)",
+            "(node)",
+            "()-[edge]->()",
+        ] {
+            counts.push(
+                system.count_in_graph(&format!("MATCH {pattern} WITH * RETURN count(*)")).await,
+            );
+        }
+        counts
+    };
+    let before = counts().await;
+    assert_eq!(before[..3], [4, 4, 4]);
+    system.count_in_graph("MATCH (node) DETACH DELETE node RETURN 0").await;
+    system.run(&["replay", "--wait"]);
+    system.idle().await;
+    assert_eq!(counts().await, before);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_replay_from_each_stage_runs_it_again_and_leaves_one_copy_on_the_log() {
     let system = stocked().await;
     let (before, other) = (system.knowledge().await, system.document("beds.md").await);

@@ -1,14 +1,17 @@
 //! The worker runtime on a real server, with a stage that does as its messages say.
 
 use std::process::Command;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_nats::jetstream::Context;
 use async_nats::jetstream::consumer::PullConsumer;
 use futures::StreamExt;
-use smartfarm_jetstream::{Bus, Capacity, Failure, Job, Outcome, Policy, Stage, Worker};
+use futures::future::join_all;
+use smartfarm_jetstream::{
+    Bus, Capacity, Failure, FarmRecords, Job, Outcome, Policy, Stage, Worker,
+};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::ids::{DocumentName, Revision};
 use smartfarm_schemas::wire::{Decode, Malformed, RawMessage};
@@ -272,6 +275,34 @@ async fn versions_go_on_growing_after_the_inbox_is_lost() {
     let bus = Bus::connect(&rig.url).await.unwrap();
     bus.resume_versions().await.unwrap();
     assert_eq!(delete(&bus).await, 4);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_look_at_the_catalog_holds_every_earlier_change_while_records_are_being_replaced() {
+    let (rig, farm) = (Rig::start(&[]).await, "default".parse().unwrap());
+    let documents = (0..40).map(|at| format!("{at}.md").parse::<DocumentName>().unwrap().id());
+    let stored = Vec::from_iter(documents.map(|document| (document, AtomicU64::new(0))));
+    let writing = join_all(stored.iter().map(async |(document, stored)| {
+        for version in 1..=30 {
+            let catalog = rig.bus.catalog();
+            catalog.update(&farm, document, |record| record.delete(version)).await.unwrap();
+            stored.store(version, Ordering::SeqCst);
+        }
+    }));
+    let looking = async {
+        let mut before = vec![0];
+        while before.iter().any(|version| *version < 30) {
+            before = stored.iter().map(|(_, version)| version.load(Ordering::SeqCst)).collect();
+            let check = |records: &FarmRecords| {
+                for ((document, _), before) in stored.iter().zip(&before) {
+                    let seen = records.documents.get(document).map_or(0, |own| own.highest());
+                    assert!(seen >= *before, "{seen} is older than {before}");
+                }
+            };
+            rig.bus.catalog().view(&farm, check).await.unwrap();
+        }
+    };
+    tokio::join!(writing, looking);
 }
 
 #[tokio::test(flavor = "multi_thread")]

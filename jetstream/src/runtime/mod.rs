@@ -4,6 +4,7 @@ mod delivery;
 mod erased;
 mod pull;
 mod quarantine;
+mod right_of_way;
 mod settle;
 mod stage;
 

@@ -13,11 +13,14 @@ use tokio_util::task::TaskTracker;
 use super::delivery::Delivery;
 use super::erased::Sweeper;
 use super::settle::outage_delays;
-use super::{Stage, Worker};
+use super::{Stage, Worker, right_of_way};
 use crate::error::{BusError, Doing};
 use crate::topology::{self, Durable};
 
 const LONG_POLL: Duration = Duration::from_secs(5);
+/// In the bulk lane, a batch that is not full is followed by no other for this long. A trickle of
+/// messages would otherwise cost a flush each.
+const BULK_GATHERING: Duration = Duration::from_millis(250);
 
 impl<S: Stage> Worker<S> {
     pub(super) async fn pull_until_stopped(self: Arc<Self>, durable: Durable, tasks: TaskTracker) {
@@ -65,9 +68,13 @@ impl<S: Stage> Worker<S> {
             if !matches!(S::NAME, StageName::Retrieve | StageName::Generate) {
                 self.bus.require_room(0)?;
             }
-            let messages = pull_batch(&consumer, self.stage.capacity().batch_size).await?;
+            let size = self.stage.capacity().batch_size;
+            let messages = pull_batch(&consumer, size).await?;
+            let gathers = durable.is_bulk && (1..size).contains(&messages.len());
             if messages.is_empty() {
                 sweeper.sweep(&self.bus, &consumer).await?;
+            } else if S::NAME == StageName::Retrieve {
+                right_of_way::claim();
             }
             let deliveries: Vec<_> = messages
                 .into_iter()
@@ -78,6 +85,11 @@ impl<S: Stage> Worker<S> {
                 worker.process(deliveries).await;
                 drop(slot);
             });
+            if gathers {
+                tokio::time::sleep(BULK_GATHERING).await;
+            } else if durable.is_bulk || S::NAME == StageName::Intake {
+                right_of_way::give().await;
+            }
         }
     }
 }

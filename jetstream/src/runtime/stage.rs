@@ -55,7 +55,7 @@ impl<S: OneByOne> Stage for S {
 #[derive(Clone, Copy, Debug)]
 pub struct Capacity {
     pub batches: usize,
-    /// A batch holds what is waiting, up to this. The runtime never waits to fill one.
+    /// A batch holds what is waiting, up to this. No message that was pulled waits for others.
     pub batch_size: usize,
 }
 

@@ -10,7 +10,7 @@ mod graph;
 mod vectors;
 
 pub use census::{Census, Differences, Held};
-pub use graph::{Author, Graph};
+pub use graph::{Author, Extracted, Graph};
 use smartfarm_schemas::api::Kind;
 use smartfarm_schemas::ids::{DocumentId, PassageId};
 pub use vectors::{EmbeddedQdrant, Point, QdrantServer, Query, SparseVector, VectorStore};

@@ -24,9 +24,9 @@ pub async fn pack(bus: &Bus, revision: &Revision, embedder: &EmbedderId) -> Resu
     let Some(original) = bus.open_original(revision).await? else { return Ok(None) };
     let mut bundle = Writer::new(tempfile::tempfile()?);
     bundle.add(ORIGINAL, spool(original).await?)?;
-    let (mut after, mut batches, mut embedded) = (0, None, HashSet::new());
-    while let Some((sequence, raw)) = bus.next_event(revision, after).await? {
-        after = sequence;
+    let (mut batches, mut embedded) = (None, HashSet::new());
+    for key in bus.event_keys(revision).await?.iter().filter(|key| key.kind != Facts::NAME) {
+        let Some(raw) = bus.event(revision, key).await? else { continue };
         let Ok(Logged { position, event }) = Logged::decode(&raw) else { continue };
         match event {
             AnyEvent::Manifest(manifest) => batches = Some(manifest.batches as usize),
@@ -35,9 +35,7 @@ pub async fn pack(bus: &Bus, revision: &Revision, embedder: &EmbedderId) -> Resu
             }
             _ => {}
         }
-        if let Some(kind) = raw.subject.split('.').nth(4).filter(|kind| *kind != Facts::NAME) {
-            bundle.add_bytes(&format!("{LOG}{kind}.{}", position.batch), &raw.body)?;
-        }
+        bundle.add_bytes(&format!("{LOG}{}.{}", key.kind, key.batch), &raw.body)?;
     }
     let is_whole = batches == Some(embedded.len());
     Ok(is_whole.then(|| deflated(bundle.finish()?)).transpose()?)

@@ -97,6 +97,26 @@ pub fn event_filter<E: Event>(revision: &Revision, batch: u32) -> String {
     subject(revision, "*", E::NAME, &batch.to_string())
 }
 
+/// Tells an event from the others of its revision.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct EventKey {
+    pub batch: u32,
+    pub kind: String,
+}
+
+impl EventKey {
+    pub fn of(subject: &str) -> Option<Self> {
+        let tokens: Vec<&str> = subject.split('.').collect();
+        let [_, _, "log", _, kind, _, _, _, batch] = tokens[..] else { return None };
+        Some(Self { batch: batch.parse().ok()?, kind: kind.to_owned() })
+    }
+
+    /// Matches the event, in whichever lane it lies.
+    pub fn filter(&self, revision: &Revision) -> String {
+        subject(revision, "*", &self.kind, &self.batch.to_string())
+    }
+}
+
 fn subject(revision: &Revision, lane: &str, event: &str, batch: &str) -> String {
     let Revision { farm, document, version } = revision;
     let shard = &document.as_str()[..1];

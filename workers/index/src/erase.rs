@@ -24,7 +24,7 @@ impl Index {
         for embedder in self.bus.embedders().await?.in_use() {
             self.vectors.of(embedder).erase(revision).await.map_err(failure)?;
         }
-        self.graph.erase(&[revision]).await.map_err(failure)
+        self.graph.erase(&revision.farm, &[revision]).await.map_err(failure)
     }
 
     /// A worker that crashes between a late write and its check leaves content that no message

@@ -2,6 +2,7 @@
 //! once a version is whole in both.
 
 mod erase;
+mod facts;
 mod patrol;
 mod points;
 mod replay;
@@ -69,7 +70,7 @@ impl Stage for Index {
             }
         }
         let mut done = BTreeMap::<&Revision, (Vec<usize>, Vec<Step>)>::new();
-        let written = self.write(&events, Stores::BOTH).await;
+        let written = self.write(&events, &events, Stores::BOTH).await;
         for ((at, event), written) in places.into_iter().zip(events).zip(written) {
             match written {
                 Ok(None) => {}

@@ -104,9 +104,14 @@ impl Index {
         }
         tracing::warn!(%farm, documents = incomplete, "writing again what a store lacks");
         count_repairs(incomplete);
-        self.rebuild(&Vec::from_iter(of_graph.incomplete), Stores { vectors: false, graph: true })
-            .await?;
         self.rebuild(
+            farm,
+            &Vec::from_iter(of_graph.incomplete),
+            Stores { vectors: false, graph: true },
+        )
+        .await?;
+        self.rebuild(
+            farm,
             &Vec::from_iter(of_vectors.incomplete),
             Stores { vectors: true, graph: false },
         )

@@ -1,21 +1,20 @@
 //! Writes the stores again from the log, or has an earlier stage do its work again.
 
+use std::collections::BTreeSet;
+
+use futures::future::try_join_all;
 use smartfarm_jetstream::{Failure, FarmRecords, Outcome, Sink};
 use smartfarm_schemas::catalog::DocumentRecord;
-use smartfarm_schemas::ids::Revision;
-use smartfarm_schemas::log::{AnyEvent, Findings, Logged, Note, Vectors};
+use smartfarm_schemas::ids::{FarmId, Revision};
+use smartfarm_schemas::log::{AnyEvent, Event, Facts, Findings, Logged, Note, Passages, Vectors};
 use smartfarm_schemas::replay::{FarmReplay, Start, View};
 use smartfarm_schemas::wire::Decode;
 
 use crate::{BATCH_SIZE, Index, Stores, failure};
 
-/// Events that are written together.
-#[derive(Default)]
-struct Run<'a> {
-    /// The revisions whose first event is among them.
-    begun: Vec<&'a Revision>,
-    events: Vec<Logged<AnyEvent>>,
-}
+/// The other events put nothing into a store.
+const KINDS_WRITTEN: [&str; 5] =
+    [Passages::NAME, Vectors::NAME, Facts::NAME, Note::NAME, Findings::NAME];
 
 impl Index {
     pub(crate) async fn replay(&self, order: &FarmReplay, sink: &Sink) -> Outcome {
@@ -38,7 +37,7 @@ impl Index {
                 vectors: replay.rebuilds(View::Vectors),
                 graph: replay.rebuilds(View::Graph),
             };
-            self.rebuild(&heads, stores).await?;
+            self.rebuild(farm, &heads, stores).await?;
             return self.audit(farm).await.map(drop);
         }
         for revision in &heads {
@@ -55,37 +54,49 @@ impl Index {
         Ok(())
     }
 
-    /// The revisions are of one farm. Points are overwritten in place, so questions go on being answered.
-    pub(crate) async fn rebuild(&self, revisions: &[Revision], stores: Stores) -> Outcome {
+    /// Points are overwritten in place, so questions go on being answered.
+    pub(crate) async fn rebuild(
+        &self,
+        farm: &FarmId,
+        revisions: &[Revision],
+        stores: Stores,
+    ) -> Outcome {
         for some in revisions.chunks(BATCH_SIZE) {
-            let mut run = Run::default();
-            for revision in some {
-                run.begun.push(revision);
-                let mut after = 0;
-                while let Some((sequence, raw)) = self.bus.next_event(revision, after).await? {
-                    after = sequence;
-                    run.events.extend(Logged::decode(&raw));
-                    if run.events.len() == BATCH_SIZE {
-                        self.write_again(std::mem::take(&mut run), stores).await?;
-                    }
+            let listed = try_join_all(some.iter().map(|own| self.bus.event_keys(own))).await?;
+            let mut places = Vec::new();
+            for (revision, keys) in some.iter().zip(listed) {
+                let written = keys.into_iter().filter(|key| KINDS_WRITTEN.contains(&&*key.kind));
+                places.extend(written.map(|key| (revision, key)));
+            }
+            let mut erased = BTreeSet::new();
+            for run in places.chunks(BATCH_SIZE) {
+                let reads = run.iter().map(|(revision, key)| self.bus.event(revision, key));
+                let raw = try_join_all(reads).await?;
+                // An event that fails by itself is a dead letter already.
+                let events = Vec::from_iter(raw.iter().flatten().flat_map(Logged::decode));
+                let at_hand = Vec::from_iter(&events);
+                let needed = events.iter().filter(|event| !is_outdone(event, &events));
+                let begun = run.iter().map(|(revision, _)| *revision);
+                let begun = Vec::from_iter(begun.filter(|revision| erased.insert(*revision)));
+                if stores.graph {
+                    self.graph.erase(farm, &begun).await.map_err(failure)?;
                 }
+                let written = self.write(&Vec::from_iter(needed), &at_hand, stores).await;
+                let mut failures = written.into_iter().filter_map(Result::err);
+                failures.find(|own| matches!(own, Failure::Outage(_))).map_or(Ok(()), Err)?;
             }
-            self.write_again(run, stores).await?;
             // One that was deleted meanwhile is erased.
-            for revision in some {
-                self.record_of(revision).await?;
-            }
+            try_join_all(some.iter().map(|revision| self.record_of(revision))).await?;
         }
         Ok(())
     }
+}
 
-    /// An event that fails by itself is a dead letter already.
-    async fn write_again(&self, Run { begun, events }: Run<'_>, stores: Stores) -> Outcome {
-        if stores.graph {
-            self.graph.erase(&begun).await.map_err(failure)?;
-        }
-        let written = self.write(&Vec::from_iter(&events), stores).await;
-        let mut failures = written.into_iter().filter_map(Result::err);
-        failures.find(|failure| matches!(failure, Failure::Outage(_))).map_or(Ok(()), Err)
-    }
+/// A batch's vectors write all that its passages would.
+fn is_outdone(Logged { position, event }: &Logged<AnyEvent>, others: &[Logged<AnyEvent>]) -> bool {
+    let AnyEvent::Passages(passages) = event else { return false };
+    others.iter().any(|other| {
+        (&other.position.revision, other.position.batch) == (&position.revision, position.batch)
+            && matches!(&other.event, AnyEvent::Vectors(own) if own.vectors.len() == passages.iter().count())
+    })
 }

@@ -1,5 +1,6 @@
 //! What each event of the log puts into the stores.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use smartfarm_jetstream::{Embedders, Failure};
@@ -8,29 +9,39 @@ use smartfarm_schemas::ids::{FarmId, Revision};
 use smartfarm_schemas::log::{AnyEvent, EmbedderId, Logged, Passages, Position};
 use smartfarm_stores::{Author, Point};
 
+use crate::facts::Unwritten;
 use crate::{Index, Stores, failure, overlapping, points};
 
-/// What is left to do for an event once its part of the graph is written.
+/// What is written for an event together with the other events' share.
 #[derive(Default)]
 struct Plan<'a> {
     points: Vec<Point>,
     /// The other collections get the points without their dense vectors.
     embedded_by: Option<&'a EmbedderId>,
+    facts: Option<Unwritten<'a>>,
     step: Option<Step>,
 }
 
 impl Index {
-    /// Returns, for each event, the step that it completes.
+    /// Returns, for each event, the step that it completes. Passages `at_hand` are not read from the log.
     pub(crate) async fn write(
         &self,
         events: &[&Logged<AnyEvent>],
+        at_hand: &[&Logged<AnyEvent>],
         stores: Stores,
     ) -> Vec<Result<Option<Step>, Failure>> {
         let embedders = match self.bus.embedders().await {
             Ok(embedders) => embedders,
             Err(error) => return vec![Err(error.into()); events.len()],
         };
-        let mut plans = self.plans(events, &embedders, stores).await;
+        let mut plans = self.plans(events, at_hand, &embedders, stores).await;
+        let facts = plans.iter().enumerate();
+        let facts = facts.filter_map(|(at, plan)| Some((at, plan.as_ref().ok()?.facts.as_ref()?)));
+        for (at, outcome) in self.write_facts(facts.collect()).await {
+            if let Err(failure) = outcome {
+                plans[at] = Err(failure);
+            }
+        }
         let mut writers = BTreeMap::<&FarmId, Vec<usize>>::new();
         for (at, plan) in plans.iter().enumerate() {
             if stores.vectors && plan.as_ref().is_ok_and(|plan| !plan.points.is_empty()) {
@@ -58,10 +69,11 @@ impl Index {
         Ok(record)
     }
 
-    /// One for each event. A revision's events are written in their order.
+    /// One for each event. A revision's findings are written in their order.
     async fn plans<'a>(
         &self,
-        events: &[&Logged<AnyEvent>],
+        events: &[&'a Logged<AnyEvent>],
+        at_hand: &[&'a Logged<AnyEvent>],
         embedders: &'a Embedders,
         stores: Stores,
     ) -> Vec<Result<Plan<'a>, Failure>> {
@@ -73,7 +85,7 @@ impl Index {
             let (record, mut plans) = (self.record_of(revision).await, Vec::new());
             for at in places {
                 let plan = match &record {
-                    Ok(record) => self.plan(events[at], record, embedders, stores).await,
+                    Ok(record) => self.plan(events[at], at_hand, record, embedders, stores).await,
                     Err(failure) => Err(failure.clone()),
                 };
                 plans.push((at, plan));
@@ -86,7 +98,8 @@ impl Index {
 
     async fn plan<'a>(
         &self,
-        Logged { position, event }: &Logged<AnyEvent>,
+        Logged { position, event }: &'a Logged<AnyEvent>,
+        at_hand: &[&'a Logged<AnyEvent>],
         record: &DocumentRecord,
         embedders: &'a Embedders,
         stores: Stores,
@@ -105,7 +118,7 @@ impl Index {
                 plan.step = Some(Step::Keywords(*batch));
             }
             (_, AnyEvent::Vectors(vectors)) => {
-                let passages = self.passages(revision, *batch).await?;
+                let passages = self.passages(revision, *batch, at_hand).await?;
                 plan.points = points::whole(position, &passages, vectors).ok_or_else(|| {
                     let model = &vectors.embedder.model;
                     Failure::Rejected(format!("the vectors of {model} do not fit these passages"))
@@ -115,18 +128,14 @@ impl Index {
                 plan.step = plan.embedded_by.map(|_| Step::Vectors(*batch));
             }
             (_, AnyEvent::Facts(facts)) => {
-                let passages = self.passages(revision, *batch).await?;
-                // They come again when the rules or the farm's glossary have changed.
-                if record.has_facts(revision.version, *batch) {
-                    let ordinals = passages.iter().map(|(_, passage)| passage.ordinal).collect();
-                    self.graph.forget(revision, ordinals, Author::Rules).await.map_err(failure)?;
-                }
-                self.graph.write(revision, &passages, facts).await.map_err(failure)?;
+                let passages = self.passages(revision, *batch, at_hand).await?;
+                let replace_others = record.has_facts(revision.version, *batch);
+                plan.facts = Some(Unwritten { position, passages, facts, replace_others });
                 plan.step = Some(Step::Facts(*batch));
             }
             // The step changes nothing, but has the revision looked at again after the write.
             (_, AnyEvent::Note(note)) => {
-                let passages = self.passages(revision, note.batch).await?;
+                let passages = self.passages(revision, note.batch, at_hand).await?;
                 plan.points.extend(points::of_note(position, &passages, note));
                 let maker = note.embedder.as_ref().unwrap_or(&embedders.answering.fingerprint);
                 let dimensions = note.vector.as_ref().map(|vector| vector.0.len());
@@ -136,10 +145,10 @@ impl Index {
                 plan.step = Some(Step::Started);
             }
             (_, AnyEvent::Findings(findings)) => {
-                let passages = self.passages(revision, findings.batch).await?;
+                let passages = self.passages(revision, findings.batch, at_hand).await?;
                 let own = passages.iter().filter(|(section, _)| section.ordinal == *batch);
-                let ordinals = own.map(|(_, passage)| passage.ordinal).collect();
-                self.graph.forget(revision, ordinals, Author::Model).await.map_err(failure)?;
+                let own = Vec::from_iter(own.map(|(_, own)| revision.passage_id(own.ordinal)));
+                self.graph.forget(&revision.farm, &own, Author::Model).await.map_err(failure)?;
                 self.graph
                     .write_relations(revision, &passages, &findings.relations, Author::Model)
                     .await
@@ -151,8 +160,20 @@ impl Index {
     }
 
     /// Vectors, facts and notes meet their passages on the log, so any process can take any message.
-    async fn passages(&self, revision: &Revision, batch: u32) -> Result<Passages, Failure> {
-        let passages = self.bus.logged(revision, batch).await?;
+    async fn passages<'a>(
+        &self,
+        revision: &Revision,
+        batch: u32,
+        at_hand: &[&'a Logged<AnyEvent>],
+    ) -> Result<Cow<'a, Passages>, Failure> {
+        for Logged { position, event } in at_hand.iter().rev() {
+            if let AnyEvent::Passages(passages) = event
+                && (&position.revision, position.batch) == (revision, batch)
+            {
+                return Ok(Cow::Borrowed(passages));
+            }
+        }
+        let passages = self.bus.logged(revision, batch).await?.map(Cow::Owned);
         passages.ok_or_else(|| Failure::Retry("the batch's passages are not on the log".into()))
     }
 }

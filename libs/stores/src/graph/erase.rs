@@ -1,7 +1,7 @@
 //! A fact goes when its passage goes, and an entity when nothing speaks of it any more.
 
 use serde_json::{Value, json};
-use smartfarm_schemas::ids::{FarmId, Revision};
+use smartfarm_schemas::ids::{FarmId, PassageId, Revision};
 
 use super::relations::Author;
 use super::{Access, Graph};
@@ -27,9 +27,10 @@ const EDGES: &str = "
     DELETE entity";
 
 impl Graph {
-    /// The revisions are of one farm.
-    pub async fn erase(&self, revisions: &[&Revision]) -> Result<(), StoreError> {
-        let Some(Revision { farm, .. }) = revisions.first() else { return Ok(()) };
+    pub async fn erase(&self, farm: &FarmId, revisions: &[&Revision]) -> Result<(), StoreError> {
+        if revisions.is_empty() {
+            return Ok(());
+        }
         let keys = Vec::from_iter(revisions.iter().map(|revision| revision.key()));
         let authors = [Author::Rules, Author::Model].map(Author::as_str);
         let parameters = json!({"revisions": keys, "by": authors});
@@ -46,18 +47,15 @@ impl Graph {
     /// Removes what one author found in these passages, before it is written anew.
     pub async fn forget(
         &self,
-        revision: &Revision,
-        ordinals: Vec<u32>,
+        farm: &FarmId,
+        passages: &[PassageId],
         author: Author,
     ) -> Result<(), StoreError> {
-        let chunks: Vec<String> =
-            ordinals.into_iter().map(|ordinal| revision.passage_id(ordinal).to_string()).collect();
-        self.erase_facts(
-            &revision.farm,
-            OF_IDS,
-            &json!({"chunks": chunks, "by": [author.as_str()]}),
-        )
-        .await
+        if passages.is_empty() {
+            return Ok(());
+        }
+        let chunks = Vec::from_iter(passages.iter().map(PassageId::to_string));
+        self.erase_facts(farm, OF_IDS, &json!({"chunks": chunks, "by": [author.as_str()]})).await
     }
 
     async fn erase_facts(

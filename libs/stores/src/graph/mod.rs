@@ -22,6 +22,7 @@ use futures::future::BoxFuture;
 pub use relations::Author;
 use serde_json::Value;
 use smartfarm_schemas::ids::FarmId;
+pub use write::Extracted;
 
 use crate::StoreError;
 
@@ -105,7 +106,19 @@ impl Graph {
         let FalkorConnectionInfo::Redis(address) = self.address.clone();
         let client = redis::Client::open(address)?;
         let mut connection = client.get_multiplexed_async_connection().await?;
-        redis::cmd("BGREWRITEAOF").exec_async(&mut connection).await
+        let mut rewrite =
+            async move || redis::cmd("BGREWRITEAOF").exec_async(&mut connection).await;
+        let is_busy = |error: &redis::RedisError| error.to_string().contains("already in progress");
+        match rewrite().await {
+            // The snapshot that is being made is older than these indexes.
+            Err(error) if is_busy(&error) => drop(tokio::spawn(async move {
+                while rewrite().await.as_ref().is_err_and(is_busy) {
+                    tokio::time::sleep(Duration::from_secs(1)).await;
+                }
+            })),
+            result => result?,
+        }
+        Ok(())
     }
 
     async fn connected<T>(

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use serde_json::{Value, json};
-use smartfarm_schemas::ids::Revision;
+use smartfarm_schemas::ids::{FarmId, Revision};
 use smartfarm_schemas::log::{Condition, Passage, Passages, Predicate, Relation, Section};
 
 use super::{Access, Graph};
@@ -13,13 +13,13 @@ use crate::StoreError;
 const WRITE_RELATIONS: &str = "
     UNWIND $relations AS r
     MERGE (chunk:Chunk {id: r.evidence})
-    ON CREATE SET chunk.revision = $revision, chunk.document = $document, chunk.kind = r.kind
+    ON CREATE SET chunk.revision = r.revision, chunk.document = r.document, chunk.kind = r.kind
     MERGE (subject:Entity {id: r.subject.id}) ON CREATE SET subject.name = r.subject.name, subject.type = r.subject.type
     MERGE (object:Entity {id: r.object.id}) ON CREATE SET object.name = r.object.name, object.type = r.object.type
     MERGE (chunk)-[:STATES {by: $by}]->(subject)
     MERGE (chunk)-[:STATES {by: $by}]->(object)
     MERGE (subject)-[edge:PREDICATE {evidence: r.evidence, by: $by}]->(object)
-    SET edge.confidence = r.confidence, edge.revision = $revision, edge.document = $document, edge.kind = r.kind";
+    SET edge.confidence = r.confidence, edge.revision = r.revision, edge.document = r.document, edge.kind = r.kind";
 
 const WRITE_CONDITIONS: &str = "
     UNWIND $conditions AS c
@@ -56,53 +56,74 @@ impl Graph {
         relations: &[Relation],
         author: Author,
     ) -> Result<(), StoreError> {
-        let row = |relation: &Relation| {
-            let (_, passage) = evidence(passages, relation.section, &relation.span)?;
-            Some(json!({
-                "subject": relation.subject,
-                "object": relation.object,
-                "confidence": relation.confidence,
-                "evidence": revision.passage_id(passage.ordinal).to_string(),
-                "kind": passage.kind,
-            }))
-        };
+        let rows = relation_rows(revision, passages, relations).collect();
+        self.write_relation_rows(&revision.farm, rows, author).await
+    }
+
+    pub(super) async fn write_relation_rows(
+        &self,
+        farm: &FarmId,
+        rows: Vec<(Predicate, Value)>,
+        author: Author,
+    ) -> Result<(), StoreError> {
         for predicate in Predicate::ALL {
-            let rows: Vec<Value> = relations
-                .iter()
-                .filter(|relation| relation.predicate == predicate)
-                .filter_map(row)
-                .collect();
-            if !rows.is_empty() {
-                let parameters = json!({"relations": rows, "revision": revision.key(), "document": revision.document, "by": author.as_str()});
+            let own = rows.iter().filter(|(own, _)| *own == predicate).map(|(_, row)| row);
+            let own = Vec::from_iter(own);
+            if !own.is_empty() {
+                let parameters = json!({"relations": own, "by": author.as_str()});
                 let cypher = WRITE_RELATIONS.replace("PREDICATE", predicate.as_str());
-                self.run(&revision.farm, Access::Write, &cypher, parameters).await?;
+                self.run(farm, Access::Write, &cypher, parameters).await?;
             }
         }
         Ok(())
     }
 
-    pub(super) async fn write_conditions(
+    pub(super) async fn write_condition_rows(
         &self,
-        revision: &Revision,
-        passages: &Passages,
-        conditions: &[Condition],
+        farm: &FarmId,
+        rows: Vec<Value>,
     ) -> Result<(), StoreError> {
-        let row = |(number, condition): (usize, &Condition)| {
-            let (section, passage) = evidence(passages, condition.section, &condition.span)?;
-            let (mut row, chunk) = (json!(condition), revision.passage_id(passage.ordinal));
-            row["id"] = format!("{chunk}.{number}").into();
-            row["evidence"] = chunk.to_string().into();
-            row["unit"] = condition.metric.unit().into();
-            row["quote"] = section.text.get(condition.span.clone())?.into();
-            Some(row)
-        };
-        let rows: Vec<Value> = conditions.iter().enumerate().filter_map(row).collect();
         if !rows.is_empty() {
-            self.run(&revision.farm, Access::Write, WRITE_CONDITIONS, json!({"conditions": rows}))
-                .await?;
+            self.run(farm, Access::Write, WRITE_CONDITIONS, json!({"conditions": rows})).await?;
         }
         Ok(())
     }
+}
+
+pub(super) fn relation_rows(
+    revision: &Revision,
+    passages: &Passages,
+    relations: &[Relation],
+) -> impl Iterator<Item = (Predicate, Value)> {
+    relations.iter().filter_map(|relation| {
+        let (_, passage) = evidence(passages, relation.section, &relation.span)?;
+        let row = json!({
+            "subject": relation.subject,
+            "object": relation.object,
+            "confidence": relation.confidence,
+            "evidence": revision.passage_id(passage.ordinal).to_string(),
+            "kind": passage.kind,
+            "revision": revision.key(),
+            "document": revision.document,
+        });
+        Some((relation.predicate, row))
+    })
+}
+
+pub(super) fn condition_rows(
+    revision: &Revision,
+    passages: &Passages,
+    conditions: &[Condition],
+) -> impl Iterator<Item = Value> {
+    conditions.iter().enumerate().filter_map(|(number, condition)| {
+        let (section, passage) = evidence(passages, condition.section, &condition.span)?;
+        let (mut row, chunk) = (json!(condition), revision.passage_id(passage.ordinal));
+        row["id"] = format!("{chunk}.{number}").into();
+        row["evidence"] = chunk.to_string().into();
+        row["unit"] = condition.metric.unit().into();
+        row["quote"] = section.text.get(condition.span.clone())?.into();
+        Some(row)
+    })
 }
 
 /// The passage in which these words start.

@@ -2,30 +2,35 @@ use std::collections::BTreeMap;
 
 use falkordb::{AsyncGraph, FalkorDBError};
 use serde_json::{Value, json};
-use smartfarm_schemas::ids::Revision;
+use smartfarm_schemas::ids::{FarmId, Revision};
 use smartfarm_schemas::log::{Facts, Mention, Passage, Passages, Role, Section};
 
-use super::relations::Author;
+use super::relations::{Author, condition_rows, relation_rows};
 use super::{Access, Graph};
 use crate::StoreError;
 
 /// A heading that names a thing less surely than this only mentions it.
 const SURELY: f32 = 0.9;
 
-const WRITE_BATCH: &str = "
-    MERGE (document:Document {revision: $revision})
-    SET document.id = $document, document.name = $name, document.title = $title, document.version = $version,
-        document.date = $date
-    WITH document UNWIND $sections AS s
-    MERGE (section:Section {id: s.id})
-    SET section.revision = $revision, section.headings = s.headings
+const WRITE_BATCHES: &str = "
+    UNWIND $batches AS b
+    MERGE (document:Document {revision: b.revision})
+    SET document.id = b.document, document.name = b.name, document.title = b.title, document.version = b.version,
+        document.date = b.date
+    WITH document, b.revision AS revision, b.document AS document_id, b.sections AS sections
+    UNWIND sections AS s
+    WITH document, revision, document_id, s.id AS id, s.headings AS headings, s.chunks AS chunks
+    MERGE (section:Section {id: id})
+    SET section.revision = revision, section.headings = headings
     MERGE (section)-[:BELONGS_TO]->(document)
-    WITH section, s UNWIND s.chunks AS c
+    WITH section, revision, document_id, chunks UNWIND chunks AS c
+    WITH section, revision, document_id, c
     MERGE (chunk:Chunk {id: c.id})
-    SET chunk.revision = $revision, chunk.document = $document, chunk.kind = c.kind, chunk.page = c.page,
+    SET chunk.revision = revision, chunk.document = document_id, chunk.kind = c.kind, chunk.page = c.page,
         chunk.ordinal = c.ordinal
     MERGE (chunk)-[:BELONGS_TO]->(section)
     WITH chunk, c UNWIND c.mentions AS m
+    WITH chunk, m
     MERGE (entity:Entity {id: m.id}) ON CREATE SET entity.name = m.name, entity.type = m.type
     FOREACH (_ IN CASE m.role WHEN 'MENTIONS' THEN [1] ELSE [] END |
         MERGE (chunk)-[edge:MENTIONS]->(entity) SET edge.confidence = m.confidence, edge.about = m.about)
@@ -36,28 +41,27 @@ const WRITE_BATCH: &str = "
     FOREACH (_ IN CASE m.role WHEN 'KNOWN_AS' THEN [1] ELSE [] END |
         MERGE (chunk)-[edge:KNOWN_AS]->(entity) SET edge.confidence = m.confidence, edge.about = m.about)";
 
+/// One batch of passages, and what the rules found in it.
+#[derive(Clone, Copy)]
+pub struct Extracted<'a> {
+    pub revision: &'a Revision,
+    pub passages: &'a Passages,
+    pub facts: &'a Facts,
+}
+
 impl Graph {
-    /// Writing a batch again changes nothing.
-    pub async fn write(
-        &self,
-        revision: &Revision,
-        passages: &Passages,
-        facts: &Facts,
-    ) -> Result<(), StoreError> {
-        let sections: Vec<Value> =
-            passages.sections.iter().map(|section| section_row(revision, section, facts)).collect();
-        let parameters = json!({
-            "revision": revision.key(),
-            "document": revision.document,
-            "version": revision.version,
-            "name": passages.name,
-            "title": passages.title,
-            "date": passages.date,
-            "sections": sections,
-        });
-        self.run(&revision.farm, Access::Write, WRITE_BATCH, parameters).await?;
-        self.write_conditions(revision, passages, &facts.conditions).await?;
-        self.write_relations(revision, passages, &facts.relations, Author::Rules).await
+    /// Writing a batch again changes nothing. A query costs more than a short document does, so give several.
+    pub async fn write(&self, farm: &FarmId, batches: &[Extracted<'_>]) -> Result<(), StoreError> {
+        let rows = Vec::from_iter(batches.iter().map(batch_row));
+        self.run(farm, Access::Write, WRITE_BATCHES, json!({"batches": rows})).await?;
+        let conditions = batches
+            .iter()
+            .flat_map(|own| condition_rows(own.revision, own.passages, &own.facts.conditions));
+        self.write_condition_rows(farm, conditions.collect()).await?;
+        let relations = batches
+            .iter()
+            .flat_map(|own| relation_rows(own.revision, own.passages, &own.facts.relations));
+        self.write_relation_rows(farm, relations.collect(), Author::Rules).await
     }
 }
 
@@ -80,6 +84,19 @@ pub(super) async fn create_indexes(graph: &mut AsyncGraph) -> Result<bool, Falko
         }
     }
     Ok(is_new)
+}
+
+fn batch_row(Extracted { revision, passages, facts }: &Extracted<'_>) -> Value {
+    let sections = passages.sections.iter().map(|section| section_row(revision, section, facts));
+    json!({
+        "revision": revision.key(),
+        "document": revision.document,
+        "version": revision.version,
+        "name": passages.name,
+        "title": passages.title,
+        "date": passages.date,
+        "sections": sections.collect::<Vec<_>>(),
+    })
 }
 
 fn section_row(revision: &Revision, section: &Section, facts: &Facts) -> Value {
