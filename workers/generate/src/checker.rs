@@ -4,12 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use smartfarm_language::{
-    Glossary, Language, Question, Rarity, bm25_weights, ends_sentence, quantities, sentences,
+    Glossary, Language, Question, Rarity, bm25_weights, ends_sentence, sentences,
 };
 use smartfarm_schemas::api::{AskReply, Mode, Source};
 use smartfarm_schemas::log::EntityKind;
 
 use crate::citations::{CITATION, CitedAnswer};
+use crate::figures::{has_its_figures, swaps_figures};
 
 /// The share of a sentence's words that its source must hold.
 const LEAST_OVERLAP_IF_CITED: f32 = 0.4;
@@ -110,37 +111,10 @@ fn bears_out(sources: &[&Source], claim: &str, least_overlap: f32, may_translate
     };
     has_its_figures(claim, &text)
         && has_its_crops(claim, &text)
-        && (is_translation || (overlap() >= least_overlap && !is_turned_round(claim, &text)))
-}
-
-/// Each number must be in the source, with the unit that the claim gives it.
-fn has_its_figures(claim: &str, source: &str) -> bool {
-    let known = quantities(source);
-    // In a table the unit is in the header, and a bare degree sign is either scale.
-    let is_in_header = |unit| {
-        source
-            .lines()
-            .filter(|line| line.contains(" | "))
-            .flat_map(|row| row.split(['(', '[']))
-            .any(|label| {
-                quantities(&format!("1{label}"))
-                    .first()
-                    .is_some_and(|found| found.unit == Some(unit))
-            })
-    };
-    let fits = |stated: Option<&'static str>, own: Option<&str>| match (stated, own) {
-        (None, _) => true,
-        (Some(stated), None) => is_in_header(stated),
-        (Some(stated), Some(own)) => stated == own || (stated == "°" && own.starts_with('°')),
-    };
-    quantities(claim).iter().all(|stated| {
-        let is_known = |value: &f64| {
-            known
-                .iter()
-                .any(|own| [own.low, own.high].contains(value) && fits(stated.unit, own.unit))
-        };
-        [stated.low, stated.high].iter().all(is_known)
-    })
+        && (is_translation
+            || (overlap() >= least_overlap
+                && !is_turned_round(claim, &text)
+                && !swaps_figures(claim, &text)))
 }
 
 /// A figure for one crop must not be given to another.

@@ -7,6 +7,7 @@ mod citations;
 mod differences;
 mod excerpts;
 mod explanation;
+mod figures;
 #[cfg(test)]
 mod fixtures;
 mod likeness;
