@@ -2,6 +2,7 @@ use futures::StreamExt;
 use reqwest::Method;
 use rustix::process::Signal;
 use serde_json::{Value, json};
+use smartfarm_schemas::time::Time;
 
 use crate::support::{Process, System, assert_holds, column, rows, sample, smartfarm, until};
 
@@ -55,6 +56,24 @@ async fn an_episode_is_told_once_by_several_workers_and_across_a_crash_and_histo
     assert_eq!((&cleared["id"], &cleared["state"]), (&open["id"], &json!("cleared")));
     told.drain().await.unwrap();
     assert_eq!((told.count().await, system.advisories(|_| true).await), (0, vec![cleared]));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_check_of_yesterday_tells_todays_advisory_last() {
+    let system = System::start();
+    // A place where it is about noon now. These names count westwards.
+    let timezone = format!("Etc/GMT{:+}", Time::now().0 / 3_600_000 % 24 - 12);
+    system.set("zones/a", json!({"timezone": timezone})).await;
+    let frost = json!({"metric": "air_temperature", "below": 2, "duration_minutes": 0});
+    system.set("zones/a/rules/frost", frost).await;
+    system.send_readings("a", rows("air_temperature", &[1.0, 0.9], 0)).await;
+    system.advisories(|all| !all.is_empty()).await;
+    let place_in = async |question| {
+        let reply = system.ask(question).await;
+        reply["answer"].as_str().unwrap().find("An advisory is open").expect("it is told")
+    };
+    assert_eq!(place_in("Is anything wrong?").await, 0);
+    assert!(place_in("Was anything wrong yesterday?").await > 0);
 }
 
 #[tokio::test(flavor = "multi_thread")]

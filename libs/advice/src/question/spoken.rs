@@ -12,7 +12,7 @@ const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 const SINO: &str = "영일이삼사오육칠팔구";
 const NATIVE_ONES: [&str; 9] = ["한", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉"];
 
-const REWORDINGS: [(&str, &str); 19] = [
+const REWORDINGS: [(&str, &str); 17] = [
     (r"\bc\.? ?o\.? ?(two|2)\b|씨오 ?투|시오 ?투", "co2"),
     (r"\bv\.? p\.? d\b|브이 ?피 ?디", "vpd"),
     (r"\b([pr])\.? h\b", "${1}h"),
@@ -30,12 +30,22 @@ const REWORDINGS: [(&str, &str); 19] = [
     (r"\bthird (green)?house", "house 3"),
     (r"\bwill (.+) be (ok|okay|fine|all ?right)\b", "$1 ok"),
     (r"(should( i| we)?( be)?|need to) (worry|worried|concerned)", "worry"),
-    (r"(do (i|we) need to|should (i|we)) (vent(ilate)?|heat)( up)?\b", "ok"),
-    (r"(환기|난방)[를을]? ?(해야|할까|필요)\S*( ?(돼|되|하|해)\S*)?", "괜찮아"),
+];
+/// "Should I vent?" asks whether all is well. "When should I vent?" asks the manuals.
+const NEEDS_TO_ACT: [(&str, &str); 2] = [
+    (
+        r"(?<manner>\b(when|why|(how|what)( \w+){0,2}) )?(do (i|we) need to|should (i|we)) (vent(ilate)?|heat)( up)?\b",
+        "ok",
+    ),
+    (
+        r"(?<manner>(언제|어떻게|왜|얼마나|몇 ?[도시번분퍼프]).*)?(환기|난방)[를을]? ?(해야|할까|필요)\S*( ?(돼|되|하|해)\S*)?",
+        "괜찮아",
+    ),
 ];
 
 struct Patterns {
-    rewordings: [Regex; 19],
+    rewordings: [Regex; 17],
+    needs_to_act: [Regex; 2],
     english: Regex,
     sino: Regex,
     native: Regex,
@@ -49,6 +59,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
     let counted = "도|프로|퍼센트|피피엠|시간|밖에|찍|나[오와왔]|이면|이야|인데|넘|이상|이하|미만";
     Patterns {
         rewordings: REWORDINGS.map(|(words, _)| pattern(words)),
+        needs_to_act: NEEDS_TO_ACT.map(|(words, _)| pattern(words)),
         english: pattern(&format!(r"\b(?:{word})(?:(?:[ -]| and | point )(?:{word}))*\b")),
         sino: pattern(&format!(
             r"(?<whole>영|{digit}?십{digit}?|{digit}) ?점 ?(?<tenths>{digit})|(?<number>(?:{digit}?[십백천])+{digit}?|\b{digit} )(?<after> ?(?:{counted}))"
@@ -67,6 +78,12 @@ pub fn as_typed(transcript: &str) -> String {
     let mut text = transcript.to_lowercase().replace('’', "'");
     for (words, (_, typed)) in PATTERNS.rewordings.iter().zip(REWORDINGS) {
         text = words.replace_all(&text, typed).into_owned();
+    }
+    for (words, (_, typed)) in PATTERNS.needs_to_act.iter().zip(NEEDS_TO_ACT) {
+        let reworded = |found: &Captures<'_>| {
+            if found.name("manner").is_some() { &found[0] } else { typed }.to_owned()
+        };
+        text = words.replace_all(&text, reworded).into_owned();
     }
     let text = PATTERNS.english.replace_all(&text, |found: &Captures<'_>| english(&found[0]));
     let text = PATTERNS.sino.replace_all(&text, |found: &Captures<'_>| match found.name("whole") {

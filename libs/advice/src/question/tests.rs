@@ -132,8 +132,17 @@ fn leaves_the_manuals_their_questions() {
         "What is VPD?",
         "Can I spray sulphur today at this temperature?",
         "Who won last night?",
+        "When should I vent?",
+        "How often do we need to ventilate?",
+        "At what temperature should I heat?",
+        "언제 환기해야 하나요?",
+        "몇 도부터 난방을 해야 돼?",
     ] {
         assert_eq!(parse(question), None, "{question}");
+    }
+    for question in ["Should I vent?", "It is getting late, do we need to heat?", "환기해야 돼?"]
+    {
+        assert!(parse(question).is_some(), "{question}");
     }
 }
 

@@ -34,6 +34,8 @@ enum Urgency {
     Doubt,
     Fine,
     Unknown,
+    /// An advisory that began after the time that was asked about.
+    Later,
 }
 
 type Findings = Vec<(Urgency, Vec<Line>)>;
@@ -186,8 +188,12 @@ impl Check<'_> {
             {
                 let text =
                     format!("{} {}", words.either("An advisory is open:", "주의보:"), open.message);
-                findings
-                    .push((Urgency::Advisory, vec![Line { text, sources: open.sources.clone() }]));
+                let clock = inquiry.zone.record.zone.time_zone();
+                let past = self.asked.window.filter(|window| *window != Window::Now);
+                let is_later =
+                    past.is_some_and(|past| open.since.0 > past.range(inquiry.now, &clock).end);
+                let urgency = if is_later { Urgency::Later } else { Urgency::Advisory };
+                findings.push((urgency, vec![Line { text, sources: open.sources.clone() }]));
             }
         }
         findings.sort_by_key(|(urgency, _)| *urgency);
