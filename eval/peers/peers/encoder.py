@@ -45,6 +45,6 @@ def time_embedding(texts: list[str], repeats: int) -> tuple[list[float], str]:
     read = sum(min(length, window) for length in lengths) / sum(lengths)
     note = (
         f"torch {torch.__version__} on {torch.get_num_threads()} threads, batches of {best}; "
-        f"it cuts each row at {window} tokens, and so reads {read:.0%} of them"
+        f"it cuts each of {len(texts)} texts at {window} tokens, and so reads {read:.0%}"
     )
     return [seconds(best) for _ in range(repeats)], note

@@ -96,6 +96,19 @@ def search_manuals(trial: Trial, kinds: list[str]) -> Measured:
         return Measured(system.peak_megabytes(), scores, times)
 
 
+def passages_of_sample(trial: Trial) -> list[str]:
+    """What our embedder is given for the rows on which ingest is timed."""
+    file, texts = write_passages(trial.speed_sample, trial.out / "sample.jsonl"), []
+    with _loaded(trial, "sample", [file]) as system:
+        for row in trial.speed_sample:
+            only = {"documents": [row.id], "channels": ["dense"], "steps": {"rerank": False}}
+            reply, _ = system.post("search", query=row.whole[:100], k=HITS, **only)
+            texts += [f"{hit['title']}\n{hit['text']}" for hit in reply["hits"]]
+        if len(texts) != system.status()["passages"]:
+            raise RuntimeError("the searches did not list every passage")
+    return texts
+
+
 def ingest(trial: Trial) -> Measured:
     rows, rates, peaks = len(trial.speed_sample), [], []
     for _ in range(trial.repeats):

@@ -5,6 +5,7 @@ from pathlib import Path
 from peers import encoder, light_rag
 from peers.corpus import Passage
 from peers.local_api import serve
+from peers.measure_ours import passages_of_sample
 from peers.metrics import ranking_scores
 from peers.processes import apart
 from peers.trial import HITS, Measured, NotRun, Trial
@@ -52,8 +53,9 @@ def lightrag_ingest(trial: Trial, saves_once: bool) -> Measured:
     return measured
 
 
-def embedding(trial: Trial) -> Measured:
+def embedding(trial: Trial, as_our_passages: bool) -> Measured:
     _require_encoder()
-    texts = [passage.whole for passage in trial.speed_sample]
+    rows = [passage.whole for passage in trial.speed_sample]
+    texts = passages_of_sample(trial) if as_our_passages else rows
     (times, note), peak = apart(encoder.time_embedding, texts, trial.repeats)
-    return Measured(peak, rates=[len(texts) / seconds for seconds in times], note=note)
+    return Measured(peak, rates=[len(rows) / seconds for seconds in times], note=note)

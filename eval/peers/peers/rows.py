@@ -43,6 +43,10 @@ def _search(channels: str = "", **steps: bool) -> Callable[[Trial], Measured]:
     return partial(ours.search, channels=channels.split(), steps=steps)
 
 
+def _embedding(as_our_passages: bool) -> Callable[[Trial], Measured]:
+    return partial(peers.embedding, as_our_passages=as_our_passages)
+
+
 def _lightrag_ingest(saves_once: bool) -> Callable[[Trial], Measured]:
     return partial(peers.lightrag_ingest, saves_once=saves_once)
 
@@ -65,7 +69,8 @@ ROWS = [
     Row("all-kinds", MANUALS, "With tables and pictures", partial(ours.search_manuals, kinds=[])),
     Row("text-only", MANUALS, "Text only", partial(ours.search_manuals, kinds=["text"])),
     Row("ingest-ours", INGEST, "Ours, upload to searchable", ours.ingest),
-    Row("ingest-embedder", INGEST, "sentence-transformers", peers.embedding, is_ours=False),
+    Row("ingest-embedder-same", INGEST, "sentence-transformers, our passages", _embedding(True)),
+    Row("ingest-embedder", INGEST, "sentence-transformers, rows cut", _embedding(False), False),
     Row("ingest-lightrag", INGEST, "LightRAG", _lightrag_ingest(False), is_ours=False),
     Row("ingest-lightrag-once", INGEST, "LightRAG, saving once", _lightrag_ingest(True), False),
 ]

@@ -16,7 +16,8 @@ from peers.trial import Measured, Trial
 RATE = "Rows a second"
 # What is divided, ours, theirs, and the target.
 RATIOS = [
-    ("Ingest rate", "ingest-ours", "ingest-embedder", "over 1; the aim is 2"),
+    ("Ingest rate", "ingest-ours", "ingest-embedder-same", "over 1; the aim is 2"),
+    ("Ingest rate", "ingest-ours", "ingest-embedder", ""),
     ("Ingest rate", "ingest-ours", "ingest-lightrag", "at least 5"),
     ("Ingest rate", "ingest-ours", "ingest-lightrag-once", ""),
     ("Search p50", "ours", "lightrag", "at most 1/3"),

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,7 +13,9 @@ from conftest import write_lines
 from peers import corpus, encoder, light_rag
 from peers.__main__ import compare, parser
 from peers.local_api import serve
+from peers.measure_ours import passages_of_sample
 from peers.system import up
+from peers.trial import Trial
 from peers.triples import InstantLlm
 
 BINARY = os.environ.get("SMARTFARM_BINARY")
@@ -47,6 +50,13 @@ def test_lightrag_reaches_a_passage_through_the_triples_alone(data, tmp_path, sa
     # These words are in a triple, and in no passage.
     [(found, _)] = light_rag.search(tmp_path, hashed_words, ["depth"], 10)
     assert "lake" in found and "tea" not in found
+
+
+@pytest.mark.skipif(not BINARY, reason="SMARTFARM_BINARY is not set")
+def test_the_peer_embedder_is_given_the_words_of_every_row(data, tmp_path):
+    loaded = corpus.load(data)
+    trial = Trial(Path(BINARY), tmp_path, loaded, 200, 1, None, None, tmp_path)
+    assert sorted(passages_of_sample(trial)) == sorted(row.whole for row in loaded.passages)
 
 
 @pytest.mark.skipif(not BINARY, reason="SMARTFARM_BINARY is not set")
