@@ -58,6 +58,14 @@ pub enum ClientError {
 impl std::fmt::Display for ClientError {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
+            Self::Unreachable { url, cause } if cause.contains("CaUsedAsEndEntity") => write!(
+                f,
+                "the certificate at {url} is marked as an authority's: make it again with `-addext basicConstraints=CA:FALSE`"
+            ),
+            Self::Unreachable { url, cause } if cause.contains("peer certificate") => write!(
+                f,
+                "the certificate at {url} is not trusted ({cause}): it must name that host, and if it is self-signed, be in SSL_CERT_FILE"
+            ),
             Self::Unreachable { url, cause } => write!(
                 f,
                 "smartfarm does not answer at {url} ({cause}): start it with `smartfarm up`, or set SMARTFARM_URL"

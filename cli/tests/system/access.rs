@@ -168,6 +168,7 @@ mod needs_mosquitto {
             &[anywhere, vec!["--tls-cert", &certificate, "--tls-key", &key]].concat(),
         );
         assert!(system.http.starts_with("https://127.0.0.1:") && system.nats.starts_with("tls://"));
+        assert_holds(&system.refusal(&["status"]), "be in SSL_CERT_FILE");
         let cli = |token: &str, arguments: &[&str]| {
             let settings = [
                 ("SMARTFARM_URL", system.http.as_str()),

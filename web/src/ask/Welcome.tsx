@@ -11,7 +11,8 @@ import { useConversation } from './conversation';
 import { words } from './words';
 
 /** "How do I control disease?" is no question to suggest. */
-const GENERIC_TROUBLE = /disease|disorder|pest|pathogen|insect|damage|^virus|^fung|^bacteria$/;
+const GENERIC_TROUBLE =
+  /disease|disorder|pest|pathogen|natural enemy|insect|damage|^virus|^fung|^bacteria$/;
 
 /** Suggests questions about what this farm has. If they cannot be loaded, there are just fewer. */
 export function Welcome({ zones }: { zones: Zone[] }): JSX.Element {

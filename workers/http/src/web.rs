@@ -21,6 +21,7 @@ pub async fn file(method: Method, uri: Uri) -> Result<Response, ApiError> {
     let kind = match name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("js" | "mjs") => "text/javascript",
+        Some("txt") => "text/plain; charset=utf-8",
         Some("css") => "text/css",
         Some("svg") => "image/svg+xml",
         Some("png") => "image/png",

@@ -59,7 +59,7 @@ impl Retrieve {
         };
         let found = within(PATIENCE, self.bus.catalog().view(farm, differences)).await?;
         match (found.incomplete.len(), found.stray.len()) {
-            (0, 0) => Ok(format!("{} passages, as on the log", census.len())),
+            (0, 0) => Ok(format!("{} passages, as on the log", expected.values().sum::<u32>())),
             (incomplete, stray) => Err(format!(
                 "{incomplete} documents are incomplete and {stray} should be gone: run `smartfarm replay`"
             )),
