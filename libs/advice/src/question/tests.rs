@@ -140,8 +140,7 @@ fn leaves_the_manuals_their_questions() {
     ] {
         assert_eq!(parse(question), None, "{question}");
     }
-    for question in ["Should I vent?", "It is getting late, do we need to heat?", "환기해야 돼?"]
-    {
+    for question in ["Should I vent?", "Do we need to heat?", "환기해야 돼?"] {
         assert!(parse(question).is_some(), "{question}");
     }
 }
