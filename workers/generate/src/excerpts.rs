@@ -17,8 +17,7 @@ pub struct Excerpt<'a> {
     pub text: String,
 }
 
-/// The best sentence of each `quoted` passage. Then, while there is room, that of each other passage,
-/// since a question of several steps ends in one that is less like it, and then the best of the rest.
+/// The best sentence of each `quoted` passage, and then the best of any passage that still fit.
 pub fn choose<'a>(evidence: &'a Evidence, quoted: &[Source]) -> Vec<Excerpt<'a>> {
     // A passage with no support at all is off the subject, or about another crop.
     let passages = || evidence.passages.iter().filter(|passage| passage.support > 0.0);
@@ -30,12 +29,9 @@ pub fn choose<'a>(evidence: &'a Evidence, quoted: &[Source]) -> Vec<Excerpt<'a>>
     ranked.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
     let best_of = |source: &Source| ranked.iter().find(|(passage, _)| passage.source == *source);
     let required = Vec::from_iter(quoted.iter().filter_map(best_of));
-    let leading = passages().filter_map(|passage| best_of(&passage.source));
 
     let mut chosen: Vec<(&EvidencePassage, Vec<Range<usize>>)> = Vec::new();
-    for (at, (passage, sentence)) in
-        required.iter().copied().chain(leading).chain(&ranked).enumerate()
-    {
+    for (at, (passage, sentence)) in required.iter().copied().chain(&ranked).enumerate() {
         let (span, own) = (
             sentence.span.clone(),
             chosen.iter_mut().find(|(own, _)| own.source == passage.source),
