@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use futures::future::try_join_all;
+use futures::{StreamExt, TryStreamExt, stream};
 use smartfarm_jetstream::{Failure, FarmRecords, Outcome, Sink};
 use smartfarm_schemas::catalog::DocumentRecord;
 use smartfarm_schemas::ids::{FarmId, Revision};
@@ -12,6 +13,8 @@ use smartfarm_schemas::wire::Decode;
 
 use crate::{BATCH_SIZE, Index, Stores, failure};
 
+/// One is read from the log while a store writes another.
+const PARTS_AT_ONCE: usize = 3;
 /// The other events put nothing into a store.
 const KINDS_WRITTEN: [&str; 5] =
     [Passages::NAME, Vectors::NAME, Facts::NAME, Note::NAME, Findings::NAME];
@@ -61,33 +64,36 @@ impl Index {
         revisions: &[Revision],
         stores: Stores,
     ) -> Outcome {
-        for some in revisions.chunks(BATCH_SIZE) {
-            let listed = try_join_all(some.iter().map(|own| self.bus.event_keys(own))).await?;
-            let mut places = Vec::new();
-            for (revision, keys) in some.iter().zip(listed) {
-                let written = keys.into_iter().filter(|key| KINDS_WRITTEN.contains(&&*key.kind));
-                places.extend(written.map(|key| (revision, key)));
-            }
-            let mut erased = BTreeSet::new();
-            for run in places.chunks(BATCH_SIZE) {
-                let reads = run.iter().map(|(revision, key)| self.bus.event(revision, key));
-                let raw = try_join_all(reads).await?;
-                // An event that fails by itself is a dead letter already.
-                let events = Vec::from_iter(raw.iter().flatten().flat_map(Logged::decode));
-                let at_hand = Vec::from_iter(&events);
-                let needed = events.iter().filter(|event| !is_outdone(event, &events));
-                let begun = run.iter().map(|(revision, _)| *revision);
-                let begun = Vec::from_iter(begun.filter(|revision| erased.insert(*revision)));
-                if stores.graph {
-                    self.graph.erase(farm, &begun).await.map_err(failure)?;
-                }
-                let written = self.write(&Vec::from_iter(needed), &at_hand, stores).await;
-                let mut failures = written.into_iter().filter_map(Result::err);
-                failures.find(|own| matches!(own, Failure::Outage(_))).map_or(Ok(()), Err)?;
-            }
-            // One that was deleted meanwhile is erased.
-            try_join_all(some.iter().map(|revision| self.record_of(revision))).await?;
+        let parts = revisions.chunks(BATCH_SIZE).map(|some| self.rebuild_part(farm, some, stores));
+        stream::iter(Vec::from_iter(parts)).buffer_unordered(PARTS_AT_ONCE).try_collect().await
+    }
+
+    async fn rebuild_part(&self, farm: &FarmId, some: &[Revision], stores: Stores) -> Outcome {
+        let listed = try_join_all(some.iter().map(|own| self.bus.event_keys(own))).await?;
+        let mut places = Vec::new();
+        for (revision, keys) in some.iter().zip(listed) {
+            let written = keys.into_iter().filter(|key| KINDS_WRITTEN.contains(&&*key.kind));
+            places.extend(written.map(|key| (revision, key)));
         }
+        let mut erased = BTreeSet::new();
+        for run in places.chunks(BATCH_SIZE) {
+            let reads = run.iter().map(|(revision, key)| self.bus.event(revision, key));
+            let raw = try_join_all(reads).await?;
+            // An event that fails by itself is a dead letter already.
+            let events = Vec::from_iter(raw.iter().flatten().flat_map(Logged::decode));
+            let at_hand = Vec::from_iter(&events);
+            let needed = events.iter().filter(|event| !is_outdone(event, &events));
+            let begun = run.iter().map(|(revision, _)| *revision);
+            let begun = Vec::from_iter(begun.filter(|revision| erased.insert(*revision)));
+            if stores.graph {
+                self.graph.erase(farm, &begun).await.map_err(failure)?;
+            }
+            let written = self.write(&Vec::from_iter(needed), &at_hand, stores).await;
+            let mut failures = written.into_iter().filter_map(Result::err);
+            failures.find(|own| matches!(own, Failure::Outage(_))).map_or(Ok(()), Err)?;
+        }
+        // One that was deleted meanwhile is erased.
+        try_join_all(some.iter().map(|revision| self.record_of(revision))).await?;
         Ok(())
     }
 }
