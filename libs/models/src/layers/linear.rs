@@ -3,7 +3,11 @@
 use ndarray::{Array2, ArrayView2, linalg::general_mat_mul, s};
 
 #[cfg(target_arch = "x86_64")]
-use super::{pairs, vnni::Vnni, x86::Avx2};
+use super::{
+    pairs,
+    vnni::Vnni,
+    x86::{Avx2, Avx512},
+};
 
 /// So many weights share a scale, as in Q8_0.
 pub const BLOCK: usize = 32;
@@ -94,7 +98,7 @@ fn product(input: &[f32], tiles: &[Tile], bias: &[f32]) -> Vec<f32> {
     if let Some(vnni) = Vnni::detect() {
         return vnni.product(input, tiles, bias);
     } else if let Some(avx2) = Avx2::detect() {
-        return pairs::product(avx2, input, tiles, bias);
+        return pairs::product((avx2, Avx512::detect()), input, tiles, bias);
     }
     product_in_floats(input, tiles, bias)
 }
@@ -148,11 +152,15 @@ mod tests {
             Vec::from_iter((0..rows * outputs).map(|at| cell((at / outputs, at % outputs))));
 
         let input = Vec::from_iter((0..rows * inputs).map(value));
+        #[cfg(target_arch = "x86_64")]
+        let in_pairs = |simd| pairs::product(simd, &input, &linear.tiles, &linear.bias);
         let products = [
             Some(product_in_floats(&input, &linear.tiles, &linear.bias)),
             Some(rayon::join(|| linear.apply(&input), || ()).0),
             #[cfg(target_arch = "x86_64")]
-            Avx2::detect().map(|avx2| pairs::product(avx2, &input, &linear.tiles, &linear.bias)),
+            Avx2::detect().map(|narrow| in_pairs((narrow, None))),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(|narrow| in_pairs((narrow, Avx512::detect()))),
             #[cfg(target_arch = "x86_64")]
             Vnni::detect().map(|vnni| vnni.product(&input, &linear.tiles, &linear.bias)),
         ];

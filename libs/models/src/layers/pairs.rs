@@ -8,55 +8,80 @@ use std::arch::x86_64::*;
 use super::kernels::{ROWS, VECTORS};
 use super::linear::{BLOCK, TILE, Tile};
 use super::simd::Simd;
-use super::x86::Avx2;
+use super::x86::{Avx2, Avx512, Paired};
 
-const LANES: usize = Avx2::LANES;
-const WIDTH: usize = VECTORS * LANES;
 const PAIRS: usize = BLOCK / 2;
 /// Of the processor's cache, in bytes.
 const LINE: usize = 64;
 /// What a state's largest value becomes. A block's sum then stays well inside 32 bits.
 const LARGEST: f32 = 127.0 * 128.0;
 
-/// One block of weights for `WIDTH` outputs.
+/// One block of weights, for `VECTORS` vectors' worth of outputs.
 #[derive(Clone)]
-struct Strip {
-    pairs: [[__m256i; VECTORS]; PAIRS],
-    scales: [__m256; VECTORS],
+struct Strip<S: Paired> {
+    pairs: [[S::Words; VECTORS]; PAIRS],
+    scales: [S::Vector; VECTORS],
 }
 
 /// One block of `ROWS` states.
 type Rounded = [[i32; PAIRS]; ROWS];
 
-pub fn product(simd: Avx2, input: &[f32], tiles: &[Tile], bias: &[f32]) -> Vec<f32> {
-    // SAFETY: `simd` proves the features.
-    unsafe { multiply(simd, input, tiles, bias) }
+struct States {
+    /// The blocks of each group of `ROWS` states.
+    rounded: Vec<Rounded>,
+    /// One for each state.
+    scales: Vec<f32>,
 }
 
-#[target_feature(enable = "avx2,fma")]
-fn multiply(simd: Avx2, input: &[f32], tiles: &[Tile], bias: &[f32]) -> Vec<f32> {
+pub fn product(
+    (narrow, wide): (Avx2, Option<Avx512>),
+    input: &[f32],
+    tiles: &[Tile],
+    bias: &[f32],
+) -> Vec<f32> {
+    #[target_feature(enable = "avx512f,avx512bw")]
+    fn in_wide(simd: Avx512, states: &States, tiles: &[Tile], bias: &[f32]) -> Vec<f32> {
+        multiply(simd, states, tiles, bias)
+    }
+    #[target_feature(enable = "avx2,fma")]
+    fn in_narrow(simd: Avx2, states: &States, tiles: &[Tile], bias: &[f32]) -> Vec<f32> {
+        multiply(simd, states, tiles, bias)
+    }
+    // SAFETY: each is given the proof that the processor has its features.
+    unsafe {
+        let states = round(narrow, input, tiles.len() * TILE * TILE / bias.len());
+        match wide {
+            Some(wide) => in_wide(wide, &states, tiles, bias),
+            None => in_narrow(narrow, &states, tiles, bias),
+        }
+    }
+}
+
+#[inline(always)]
+fn multiply<S: Paired>(simd: S, states: &States, tiles: &[Tile], bias: &[f32]) -> Vec<f32> {
     let (outputs, inputs) = (bias.len(), tiles.len() * TILE * TILE / bias.len());
-    let (rounded, scales) = round(simd, input, inputs);
-    let blank = Strip {
-        pairs: [[_mm256_setzero_si256(); VECTORS]; PAIRS],
-        scales: [simd.splat(0.0); VECTORS],
-    };
+    let (States { rounded, scales }, width) = (states, VECTORS * S::LANES);
+    let blank =
+        Strip { pairs: [[simd.splat_word(0); VECTORS]; PAIRS], scales: [simd.splat(0.0); VECTORS] };
     let (mut sums, mut strips) = (bias.repeat(scales.len()), vec![blank; inputs / BLOCK]);
     // A model outgrows the cache, so the next band of weights is fetched while this one is multiplied.
     let band = size_of::<Tile>() * inputs / TILE;
-    let lines_a_group = (band / LINE).div_ceil(TILE / WIDTH * scales.len() / ROWS);
+    let lines_a_group = (band / LINE).div_ceil(TILE / width * scales.len() / ROWS);
     let start = tiles.as_ptr().cast::<i8>();
     let mut ahead = (band..size_of_val(tiles)).step_by(LINE).map(|at| start.wrapping_add(at));
-    for column in (0..outputs).step_by(WIDTH) {
+    for column in (0..outputs).step_by(width) {
         for (block, strip) in strips.iter_mut().enumerate() {
             let tile = &tiles[(column / TILE * inputs + block * BLOCK) / TILE];
             unpack(simd, tile, block % (TILE / BLOCK), column % TILE, strip);
         }
         for (group, states) in rounded.chunks(strips.len()).enumerate() {
-            ahead.by_ref().take(lines_a_group).for_each(|line| _mm_prefetch::<_MM_HINT_T1>(line));
+            for line in ahead.by_ref().take(lines_a_group) {
+                // SAFETY: every x86-64 processor has SSE.
+                unsafe { _mm_prefetch::<_MM_HINT_T1>(line) };
+            }
             for (row, parts) in (group * ROWS..).zip(sum(simd, states, &strips)) {
                 for (part, vector) in parts.into_iter().enumerate() {
-                    let sums = &mut sums[row * outputs + column + part * LANES..];
+                    let sums = &mut sums[row * outputs + column + part * S::LANES..];
                     simd.store(simd.fused(vector, simd.splat(scales[row]), simd.load(sums)), sums);
                 }
             }
@@ -65,27 +90,21 @@ fn multiply(simd: Avx2, input: &[f32], tiles: &[Tile], bias: &[f32]) -> Vec<f32>
     sums
 }
 
-/// Of four inputs, the first and third make a pair, and the second and fourth: so a word of
-/// weights comes apart by shifts alone.
-#[target_feature(enable = "avx2,fma")]
-fn unpack(simd: Avx2, tile: &Tile, half: usize, column: usize, strip: &mut Strip) {
-    let Strip { pairs, scales } = strip;
-    for (at, words) in tile.words[half * BLOCK / 4..][..BLOCK / 4].iter().enumerate() {
-        for (part, words) in words[column..][..WIDTH].as_chunks().0.iter().enumerate() {
-            // SAFETY: any 32 bytes are a vector.
-            let stored = unsafe { std::mem::transmute::<[u32; LANES], __m256i>(*words) };
-            // Flipping the top bit takes the offset out.
-            let signed = _mm256_xor_si256(stored, _mm256_set1_epi8(i8::MIN));
-            pairs[2 * at][part] = _mm256_srai_epi16::<8>(_mm256_slli_epi16::<8>(signed));
-            pairs[2 * at + 1][part] = _mm256_srai_epi16::<8>(signed);
+#[inline(always)]
+fn unpack<S: Paired>(simd: S, tile: &Tile, half: usize, column: usize, strip: &mut Strip<S>) {
+    for part in 0..VECTORS {
+        let column = column + part * S::LANES;
+        for (at, words) in tile.words[half * BLOCK / 4..][..BLOCK / 4].iter().enumerate() {
+            [strip.pairs[2 * at][part], strip.pairs[2 * at + 1][part]] =
+                simd.pairs(&words[column..]);
         }
+        strip.scales[part] = simd.load(&tile.scales[half][column..]);
     }
-    *scales = std::array::from_fn(|part| simd.load(&tile.scales[half][column + part * LANES..]));
 }
 
-/// The blocks of each group of `ROWS` states, and each state's scale.
 #[target_feature(enable = "avx2,fma")]
-fn round(simd: Avx2, input: &[f32], inputs: usize) -> (Vec<Rounded>, Vec<f32>) {
+fn round(simd: Avx2, input: &[f32], inputs: usize) -> States {
+    const LANES: usize = Avx2::LANES;
     let blocks = inputs / BLOCK;
     let mut rounded = vec![[[0; PAIRS]; ROWS]; input.len() / ROWS / BLOCK];
     let mut scales = Vec::with_capacity(input.len() / inputs);
@@ -105,27 +124,30 @@ fn round(simd: Avx2, input: &[f32], inputs: usize) -> (Vec<Rounded>, Vec<f32>) {
         }
         scales.push(scale);
     }
-    (rounded, scales)
+    States { rounded, scales }
 }
 
-#[target_feature(enable = "avx2,fma")]
+#[inline(always)]
 #[expect(clippy::needless_range_loop, reason = "only counted loops are unrolled into registers")]
-fn sum(simd: Avx2, states: &[Rounded], strips: &[Strip]) -> [[__m256; VECTORS]; ROWS] {
+fn sum<S: Paired>(
+    simd: S,
+    states: &[Rounded],
+    strips: &[Strip<S>],
+) -> [[S::Vector; VECTORS]; ROWS] {
     let mut held = [[simd.splat(0.0); VECTORS]; ROWS];
     for (states, strip) in states.iter().zip(strips) {
-        let mut whole = [[_mm256_setzero_si256(); VECTORS]; ROWS];
+        let mut whole = [[simd.splat_word(0); VECTORS]; ROWS];
         for at in 0..PAIRS {
             for row in 0..ROWS {
-                let factor = _mm256_set1_epi32(states[row][at]);
+                let factor = simd.splat_word(states[row][at]);
                 for part in 0..VECTORS {
-                    let products = _mm256_madd_epi16(strip.pairs[at][part], factor);
-                    whole[row][part] = _mm256_add_epi32(whole[row][part], products);
+                    whole[row][part] = simd.dot(strip.pairs[at][part], factor, whole[row][part]);
                 }
             }
         }
         for row in 0..ROWS {
             for part in 0..VECTORS {
-                let whole = _mm256_cvtepi32_ps(whole[row][part]);
+                let whole = simd.floats(whole[row][part]);
                 held[row][part] = simd.fused(whole, strip.scales[part], held[row][part]);
             }
         }

@@ -71,7 +71,7 @@ macro_rules! simd {
 
 simd!(
     Avx512,
-    ["avx512f"],
+    ["avx512f", "avx512bw"],
     __m512,
     16,
     _mm512_set1_ps,
@@ -88,4 +88,77 @@ simd!(
     _mm256_loadu_ps,
     _mm256_storeu_ps,
     _mm256_fmadd_ps
+);
+
+/// Arithmetic on words of 32 bits, each one number or a pair of 16-bit ones.
+pub trait Paired: Simd {
+    type Words: Copy;
+
+    fn splat_word(self, word: i32) -> Self::Words;
+    /// Takes the first `LANES` words of four weights apart. The first and third weight make a pair,
+    /// and the second and fourth, for that needs only shifts.
+    fn pairs(self, words: &[u32]) -> [Self::Words; 2];
+    /// Adds both products of each two pairs to `sums`.
+    fn dot(self, a: Self::Words, b: Self::Words, sums: Self::Words) -> Self::Words;
+    fn floats(self, words: Self::Words) -> Self::Vector;
+}
+
+macro_rules! paired {
+    ($name:ident, $words:ty, $splat:ident, $xor:ident, $left:ident, $right:ident, $products:ident, $add:ident, $floats:ident) => {
+        impl Paired for $name {
+            type Words = $words;
+
+            #[inline(always)]
+            fn splat_word(self, word: i32) -> $words {
+                // SAFETY: `self` proves the feature.
+                unsafe { $splat(word) }
+            }
+
+            #[inline(always)]
+            fn pairs(self, words: &[u32]) -> [$words; 2] {
+                // SAFETY: `self` proves the feature, and the slice is as long as the vector.
+                unsafe {
+                    let stored = words[..Self::LANES].as_ptr().cast::<$words>().read_unaligned();
+                    // Flipping each byte's top bit takes the weights' offset out.
+                    let signed = $xor(stored, $splat(i32::from_le_bytes([0x80; 4])));
+                    [$right::<8>($left::<8>(signed)), $right::<8>(signed)]
+                }
+            }
+
+            #[inline(always)]
+            fn dot(self, a: $words, b: $words, sums: $words) -> $words {
+                // SAFETY: `self` proves the feature.
+                unsafe { $add(sums, $products(a, b)) }
+            }
+
+            #[inline(always)]
+            fn floats(self, words: $words) -> Self::Vector {
+                // SAFETY: `self` proves the feature.
+                unsafe { $floats(words) }
+            }
+        }
+    };
+}
+
+paired!(
+    Avx512,
+    __m512i,
+    _mm512_set1_epi32,
+    _mm512_xor_si512,
+    _mm512_slli_epi16,
+    _mm512_srai_epi16,
+    _mm512_madd_epi16,
+    _mm512_add_epi32,
+    _mm512_cvtepi32_ps
+);
+paired!(
+    Avx2,
+    __m256i,
+    _mm256_set1_epi32,
+    _mm256_xor_si256,
+    _mm256_slli_epi16,
+    _mm256_srai_epi16,
+    _mm256_madd_epi16,
+    _mm256_add_epi32,
+    _mm256_cvtepi32_ps
 );
