@@ -76,14 +76,18 @@ async fn a_message_that_kills_its_process_ends_as_a_dead_letter_and_can_be_retri
 }
 
 mod needs_root {
+    use std::os::unix::fs::MetadataExt;
     use std::process::Command;
+    use std::time::{Duration, Instant};
 
     use reqwest::Method;
     use tempfile::TempDir;
+    use walkdir::WalkDir;
 
     use super::*;
     use crate::support::{
-        NIGHT_QUESTION, NIGHT_SENTENCE, SmallDisk, installed, long_guide, rows, sample, smartfarm,
+        NIGHT_QUESTION, NIGHT_SENTENCE, PATIENCE, SmallDisk, installed, long_guide, rows, sample,
+        smartfarm,
     };
 
     #[tokio::test(flavor = "multi_thread")]
@@ -100,7 +104,33 @@ mod needs_root {
         )
         .await;
         disk.fill();
+        refuses_input_answers_and_recovers(&system, &disk, 150).await;
+    }
 
+    #[tokio::test(flavor = "multi_thread")]
+    #[ignore = "needs root"]
+    async fn a_disk_that_fills_while_qdrant_writes_to_its_maps_does_not_end_the_process() {
+        let folder = TempDir::new().unwrap();
+        let disk = SmallDisk::mount(folder.path(), 600).unwrap();
+        let system = System::start_in(folder, &[]);
+        system.ingest("guide.md", sample("tomato-climate.md")).await;
+        system.idle().await;
+        let mut files = WalkDir::new(system.data_dir().join("views/qdrant")).into_iter().flatten();
+        let vectors = files.find(|file| file.file_name() == "chunk_0.mmap").unwrap();
+        let blocks = || vectors.path().metadata().unwrap().blocks();
+        let (before, started) = (blocks(), Instant::now());
+        system.put("beds.md", long_guide("fennel", 500)).await;
+        while blocks() == before {
+            assert!(started.elapsed() < PATIENCE, "nothing is written");
+            std::thread::sleep(Duration::from_micros(200));
+        }
+        system.process.signal(Signal::STOP);
+        disk.fill();
+        system.process.signal(Signal::CONT);
+        refuses_input_answers_and_recovers(&system, &disk, 500).await;
+    }
+
+    async fn refuses_input_answers_and_recovers(system: &System, disk: &SmallDisk, beds: u64) {
         let reading = rows("air_temperature", &[20.0], 0).to_string();
         for (method, route) in [(Method::PUT, "documents/late.md"), (Method::POST, "readings/a")] {
             let (status, problem) = system.call(method, route, reading.clone()).await;
@@ -120,7 +150,7 @@ mod needs_root {
         )
         .await;
         system.send_readings("a", reading).await;
-        assert_eq!(system.settled("beds.md").await["passages"], 150);
+        assert_eq!(system.settled("beds.md").await["passages"], beds);
         assert_eq!(system.settled("late.md").await["state"], "searchable");
         assert_eq!(system.idle().await["dead_letters"], 0);
         until(async || system.cli(&["doctor"]), |output| output.status.success()).await;

@@ -78,9 +78,9 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.child.kill().ok();
-        self.child.wait().ok();
+        let (id, end) = (self.child.id(), self.child.wait().map(|status| status.to_string()));
         if std::thread::panicking() {
-            eprintln!("--- output of process {} ---\n{}", self.child.id(), self.output());
+            eprintln!("--- output of process {id}, which ended by {end:?} ---\n{}", self.output());
         }
     }
 }

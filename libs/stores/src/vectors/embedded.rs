@@ -10,6 +10,7 @@ use async_trait::async_trait;
 use smartfarm_schemas::ids::{FarmId, PassageId, Revision};
 use smartfarm_schemas::log::EmbedderId;
 
+use super::reserve;
 use super::shard::Shard;
 use super::{Point, QDRANT, Query, StoredPassage, VectorStore, collection_name, is_collection_of};
 use crate::{Census, Scope, Scored, StoreError};
@@ -29,6 +30,9 @@ impl EmbeddedQdrant {
     /// Loads every shard now, so that damage shows at the start and not at a question. This blocks.
     pub fn open(folder: &Path, embedder: EmbedderId) -> anyhow::Result<Self> {
         fs::create_dir_all(folder)?;
+        if let Err(error) = reserve::keep_in(folder) {
+            tracing::warn!(%error, "no room is held back for a full disk");
+        }
         let mut by_name = HashMap::new();
         for entry in fs::read_dir(folder)? {
             let entry = entry?;

@@ -2,6 +2,7 @@
 
 mod embedded;
 mod packing;
+mod reserve;
 mod server;
 mod shard;
 

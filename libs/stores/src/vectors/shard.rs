@@ -19,6 +19,7 @@ use smartfarm_schemas::ids::PassageId;
 use smartfarm_schemas::log::PICTURE_DIMENSIONS;
 
 use super::packing::Packer;
+use super::reserve;
 use super::{
     CENSUS_PAGE, DENSE, DOCUMENT, KIND, PICTURE, Point, QDRANT, Query, REVISION, SPARSE,
     SparseVector, StoredPassage, held,
@@ -45,6 +46,7 @@ impl Shard {
 
     /// Builds the shard beside its place and moves it there, so that a crash leaves no half of one.
     fn build(folder: &Path, dimensions: usize) -> anyhow::Result<()> {
+        reserve::replenish()?;
         let unfinished = folder.with_extension("new");
         fs::remove_dir_all(&unfinished).ok();
         fs::create_dir_all(&unfinished)?;
@@ -111,6 +113,7 @@ impl Shard {
 
     fn apply(&self, operations: Vec<PointOperations>, vectors: usize) -> anyhow::Result<()> {
         let mut packer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
+        reserve::replenish()?;
         for operation in operations {
             self.shard.update(UpdateOperation::PointOperation(operation))?;
         }
