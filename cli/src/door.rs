@@ -6,15 +6,16 @@ use std::time::Duration;
 
 use anyhow::Context;
 use axum::Router;
-use axum::serve::{Listener, ListenerExt};
+use axum::serve::Listener;
 use smartfarm_http::{Check, Settings};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 use tokio_util::sync::CancellationToken;
 
 use crate::args::DoorArgs;
+use crate::connection::{Connection, Connections};
 use crate::owner::OwnerKey;
 use crate::tls::Tls;
 
@@ -89,40 +90,34 @@ impl Door {
 
     pub async fn serve(self, routes: Router, stop: CancellationToken) {
         let (Self { listener, acceptor, owner: _owner, .. }, stop) = (self, stop.cancelled_owned());
+        let listener = Connections(listener);
         match acceptor {
             Some(acceptor) => {
                 let listener = Encrypted { listener, acceptor, handshakes: JoinSet::new() };
                 axum::serve(listener, routes).with_graceful_shutdown(stop).await.ok();
             }
             None => {
-                let listener = listener.tap_io(|connection| send_at_once(connection));
                 axum::serve(listener, routes).with_graceful_shutdown(stop).await.ok();
             }
         }
     }
 }
 
-/// Otherwise each small event of a stream would wait for the last one's acknowledgement.
-fn send_at_once(connection: &TcpStream) {
-    connection.set_nodelay(true).ok();
-}
-
 struct Encrypted {
-    listener: TcpListener,
+    listener: Connections,
     acceptor: TlsAcceptor,
     /// Each runs by itself, so that a caller who stalls holds up no other.
-    handshakes: JoinSet<Option<(TlsStream<TcpStream>, SocketAddr)>>,
+    handshakes: JoinSet<Option<(TlsStream<Connection>, SocketAddr)>>,
 }
 
 impl Listener for Encrypted {
-    type Io = TlsStream<TcpStream>;
+    type Io = TlsStream<Connection>;
     type Addr = SocketAddr;
 
     async fn accept(&mut self) -> (Self::Io, SocketAddr) {
         loop {
             tokio::select! {
-                (connection, peer) = Listener::accept(&mut self.listener) => {
-                    send_at_once(&connection);
+                (connection, peer) = self.listener.accept() => {
                     let handshake = tokio::time::timeout(HANDSHAKE_TIMEOUT, self.acceptor.accept(connection));
                     self.handshakes.spawn(async move { Some((handshake.await.ok()?.ok()?, peer)) });
                 }

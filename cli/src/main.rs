@@ -4,6 +4,7 @@ mod args;
 mod backup;
 mod bench;
 mod client;
+mod connection;
 mod door;
 mod evaluate;
 mod heap;

@@ -1,3 +1,5 @@
+use std::io::{Read, Write};
+use std::net::TcpStream;
 use std::process::Command;
 
 use reqwest::Method;
@@ -126,9 +128,7 @@ async fn a_token_sees_one_farm_is_stored_nowhere_and_ends_when_it_is_revoked() {
 async fn too_many_requests_and_too_large_a_body_are_refused() {
     let system = System::start_with(&["--rate-limit", "1"]);
     let large = json!({"query": "a".repeat(3 << 20)}).to_string();
-    let refused = system.request(Method::POST, "search").body(large).send().await;
-    // The refusal may close the connection while the body is still being sent.
-    assert!(refused.map_or_else(|error| error.is_request(), |reply| reply.status() == 413));
+    assert_eq!(system.call(Method::POST, "search", large).await.0, 413);
     let burst = (0..60).map(|_| system.request(Method::GET, "zones").send());
     let replies = futures::future::try_join_all(burst).await.unwrap();
     let refused = replies.iter().find(|reply| reply.status() == 429).unwrap();
@@ -137,6 +137,27 @@ async fn too_many_requests_and_too_large_a_body_are_refused() {
             && replies.iter().any(|reply| reply.status() == 200)
     );
     assert!(system.cli(&["zones", "list"]).status.success(), "our own client waits its turn");
+}
+
+#[test]
+fn a_caller_who_sends_a_whole_file_before_reading_still_learns_why_it_was_refused() {
+    let system = System::start();
+    let (reader, file) = (system.new_token("default", "read"), vec![b'a'; 32 << 20]);
+    for (route, token, cause) in [
+        ("PUT /v1/farms/default/documents/a.txt", "", "needs a token"),
+        ("PUT /v1/farms/default/documents/a.txt", &reader, "needs the role write"),
+        ("POST /v1/farms/default/search", &reader, "length limit"),
+        ("PUT /v1/farms/default/search", &reader, "does not take that method"),
+    ] {
+        let mut connection = TcpStream::connect(system.http.trim_start_matches("http://")).unwrap();
+        let (access, size) = (format!("Authorization: Bearer {token}"), file.len());
+        let head = format!("Host: localhost\r\n{access}\r\nContent-Length: {size}");
+        write!(connection, "{route} HTTP/1.1\r\n{head}\r\n\r\n").unwrap();
+        connection.write_all(&file).unwrap();
+        let mut reply = String::new();
+        connection.read_to_string(&mut reply).unwrap();
+        assert!(reply.contains(cause), "{reply}");
+    }
 }
 
 mod needs_mosquitto {
