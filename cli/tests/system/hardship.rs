@@ -130,6 +130,21 @@ mod needs_root {
         refuses_input_answers_and_recovers(&system, &disk, 500).await;
     }
 
+    #[tokio::test(flavor = "multi_thread")]
+    #[ignore = "needs root"]
+    async fn it_starts_on_a_disk_that_is_nearly_full() {
+        let folder = TempDir::new().unwrap();
+        let disk = SmallDisk::mount(folder.path(), 600).unwrap();
+        let mut system = System::start_in(folder, &[]);
+        system.ingest("guide.md", sample("tomato-climate.md")).await;
+        disk.fill_but_for(150);
+        system.restart_with(&[]);
+        system.ingest("beds.md", long_guide("fennel", 3)).await;
+        disk.fill_but_for(20);
+        system.restart_with(&[]);
+        refuses_input_answers_and_recovers(&system, &disk, 3).await;
+    }
+
     async fn refuses_input_answers_and_recovers(system: &System, disk: &SmallDisk, beds: u64) {
         let reading = rows("air_temperature", &[20.0], 0).to_string();
         for (method, route) in [(Method::PUT, "documents/late.md"), (Method::POST, "readings/a")] {

@@ -22,6 +22,12 @@ impl SmallDisk {
         assert_eq!(full.kind(), io::ErrorKind::StorageFull);
     }
 
+    pub fn fill_but_for(&self, mebibytes: u64) {
+        self.fill();
+        let ballast = File::options().write(true).open(self.0.join("ballast")).unwrap();
+        ballast.set_len(ballast.metadata().unwrap().len() - (mebibytes << 20)).unwrap();
+    }
+
     pub fn free(&self) {
         fs::remove_file(self.0.join("ballast")).unwrap();
     }
