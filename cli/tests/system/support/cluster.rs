@@ -3,14 +3,18 @@
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
 
 use rustix::process::Signal;
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
+use tokio::time::timeout;
 
 use super::{
     PATIENCE, Process, SmallDisk, System, eventually, free_port, http_client, installed, smartfarm,
 };
+
+const FORMING: Duration = Duration::from_secs(40);
 
 pub struct Service {
     pub name: String,
@@ -100,16 +104,46 @@ impl Cluster {
         stores.extend(qdrant.map(|(service, _)| service));
 
         let door = System::door_to(&nats);
-        let cluster = Self { door, workers, stores, nodes, disks, falkordb_url, monitors, folder };
-        eventually(async || {
-            http_client()
-                .get(format!("{}/readyz", cluster.door.http))
-                .send()
-                .await?
-                .error_for_status()
-        })
-        .await;
+        let mut cluster =
+            Self { door, workers, stores, nodes, disks, falkordb_url, monitors, folder };
+        cluster.form().await;
+        cluster.door_is_ready().await;
         cluster
+    }
+
+    /// NATS 2.10 may leave out a node that joins during its first election, until it is restarted.
+    async fn form(&mut self) {
+        for _ in 0..5 {
+            if timeout(FORMING, self.door_is_ready()).await.is_ok()
+                || timeout(FORMING / 4, self.leader_knows_every_node()).await.is_ok()
+            {
+                return;
+            }
+            eprintln!("restarting the NATS nodes, which have not formed a cluster of three");
+            self.nodes.iter_mut().for_each(Service::kill);
+            self.nodes.iter_mut().for_each(Service::start_again);
+        }
+        panic!("the NATS nodes do not form a cluster");
+    }
+
+    async fn door_is_ready(&self) {
+        let url = format!("{}/readyz", self.door.http);
+        eventually(async || http_client().get(&url).send().await?.error_for_status()).await;
+    }
+
+    async fn leader_knows_every_node(&self) {
+        eventually(async || {
+            for port in self.monitors {
+                let page = http_client().get(format!("http://127.0.0.1:{port}/jsz")).send().await?;
+                // Only the leader lists its followers.
+                let followers = page.json::<Value>().await?["meta_cluster"]["replicas"].take();
+                if followers.as_array().is_some_and(|followers| followers.len() == 2) {
+                    return Ok(());
+                }
+            }
+            anyhow::bail!("no node leads both others")
+        })
+        .await
     }
 
     /// Returns once every node is current with every stream and consumer.
@@ -124,8 +158,7 @@ impl Cluster {
         for other in (0..self.nodes.len()).filter(|other| *other != node) {
             self.node_is_current(other).await;
         }
-        let is_stuck =
-            tokio::time::timeout(PATIENCE / 4, self.node_is_current(node)).await.is_err();
+        let is_stuck = timeout(PATIENCE / 4, self.node_is_current(node)).await.is_err();
         if is_stuck {
             self.nodes[node].kill();
             fs::remove_dir_all(self.folder.path().join(&self.nodes[node].name).join("jetstream"))
