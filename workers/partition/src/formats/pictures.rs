@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use smartfarm_pictures::ocr::{self, Expect};
 use smartfarm_pictures::{PictureError, Raster, is_picture};
+use smartfarm_schemas::binary::Binary;
 use smartfarm_schemas::log::Picture;
 
 use super::plain::unwrap_lines;
@@ -36,6 +37,34 @@ pub struct Pictures {
     failures: Vec<PictureError>,
 }
 
+/// A picture that is ready to be kept. Making one is the slow part, and needs nothing of the document.
+pub struct Shrunk {
+    original_pixels: u64,
+    ground: f32,
+    /// None if it is blank.
+    jpeg: Option<Binary>,
+}
+
+impl Shrunk {
+    pub fn of(raster: Raster) -> Self {
+        let original_pixels = u64::from(raster.width()) * u64::from(raster.height());
+        let raster = raster.within(STORED_SIDE);
+        let ground = raster.ground_share();
+        let jpeg = (ground < GROUND_OF_NOTHING).then(|| small_jpeg(raster));
+        Self { original_pixels, ground, jpeg }
+    }
+}
+
+fn small_jpeg(mut raster: Raster) -> Binary {
+    let mut jpeg = raster.jpeg();
+    while jpeg.0.len() > LARGEST_FILE_BYTES {
+        let side = raster.width().max(raster.height()) * 3 / 4;
+        raster = raster.within(side);
+        jpeg = raster.jpeg();
+    }
+    jpeg
+}
+
 /// A file that is one picture.
 pub fn read(file: &[u8]) -> Result<Document, Unreadable> {
     let (mut outline, mut pictures, raster) =
@@ -54,7 +83,7 @@ pub fn read(file: &[u8]) -> Result<Document, Unreadable> {
         write_page(&text, &mut outline);
         outline.warn(format!("the text was {CAUTION}"));
     }
-    outline.picture(raster.ok().and_then(|raster| pictures.keep(raster, false)), "");
+    outline.picture(raster.ok().and_then(|raster| pictures.keep(Shrunk::of(raster), false)), "");
     pictures.finish(outline)
 }
 
@@ -98,35 +127,32 @@ impl Pictures {
         let text = if is_unread { Ok(String::new()) } else { read_text(file, raster.as_ref()) };
         let text = text.map_err(|error| self.failures.push(error)).unwrap_or_default();
         self.with_text += usize::from(!text.trim().is_empty());
+        let raster = raster.filter(|_| self.has_room_for(1));
         outline.picture(
-            raster.and_then(|raster| self.keep(raster, is_unread)),
+            raster.and_then(|raster| self.keep(Shrunk::of(raster), is_unread)),
             &format!("{caption}\n{text}"),
         );
     }
 
+    pub fn is_full(&self) -> bool {
+        self.stored_bytes > MOST_STORED_BYTES || self.pixels > MOST_PIXELS
+    }
+
     /// If there is none, these pictures are counted as left out.
     pub fn has_room_for(&mut self, count: usize) -> bool {
-        let is_full = self.stored_bytes > MOST_STORED_BYTES || self.pixels > MOST_PIXELS;
-        self.unstored += if is_full { count } else { 0 };
-        !is_full
+        self.unstored += if self.is_full() { count } else { 0 };
+        !self.is_full()
     }
 
     /// The picture as it is stored, unless it is blank or the document has too many.
-    pub fn keep(&mut self, raster: Raster, is_unread: bool) -> Option<Picture> {
+    pub fn keep(&mut self, shrunk: Shrunk, is_unread: bool) -> Option<Picture> {
         if !self.has_room_for(1) {
             return None;
         }
-        self.pixels += u64::from(raster.width()) * u64::from(raster.height());
-        let mut raster = raster.within(STORED_SIDE);
-        let ground = Some(raster.ground_share()).filter(|share| *share < GROUND_OF_NOTHING)?;
-        let mut jpeg = raster.jpeg();
-        while jpeg.0.len() > LARGEST_FILE_BYTES {
-            let side = raster.width().max(raster.height()) * 3 / 4;
-            raster = raster.within(side);
-            jpeg = raster.jpeg();
-        }
+        self.pixels += shrunk.original_pixels;
+        let jpeg = shrunk.jpeg?;
         self.stored_bytes += jpeg.0.len();
-        Some(Picture { jpeg, is_unread: is_unread && ground >= GROUND_OF_TEXT })
+        Some(Picture { jpeg, is_unread: is_unread && shrunk.ground >= GROUND_OF_TEXT })
     }
 
     pub fn finish(self, mut outline: Outline) -> Result<Document, Unreadable> {

@@ -12,6 +12,7 @@ mod margins;
 mod order;
 mod pages;
 mod scan;
+mod threads;
 
 use grid::Table;
 use hayro_interpret::kurbo::Rect;
