@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use smartfarm_jetstream::{Embedders, Failure};
+use futures::future::join;
+use smartfarm_jetstream::{Embedders, Failure, Outcome};
 use smartfarm_schemas::catalog::{DocumentRecord, Standing, Step};
 use smartfarm_schemas::ids::{FarmId, Revision};
 use smartfarm_schemas::log::{AnyEvent, EmbedderId, Logged, Passages, Position};
@@ -35,29 +36,40 @@ impl Index {
             Err(error) => return vec![Err(error.into()); events.len()],
         };
         let mut plans = self.plans(events, at_hand, &embedders, stores).await;
-        let facts = plans.iter().enumerate();
-        let facts = facts.filter_map(|(at, plan)| Some((at, plan.as_ref().ok()?.facts.as_ref()?)));
-        for (at, outcome) in self.write_facts(facts.collect()).await {
+        let sound = plans.iter().enumerate().filter_map(|(at, own)| Some((at, own.as_ref().ok()?)));
+        let (mut facts, mut points) = (Vec::new(), BTreeMap::<&FarmId, Vec<_>>::new());
+        for (at, plan) in sound {
+            facts.extend(plan.facts.as_ref().map(|own| (at, own)));
+            if stores.vectors && !plan.points.is_empty() {
+                points.entry(&events[at].position.revision.farm).or_default().push((at, plan));
+            }
+        }
+        // No event is for both stores, so neither waits for the other.
+        let (of_facts, of_points) =
+            join(self.write_facts(facts), self.write_points(points, &embedders)).await;
+        for (at, outcome) in of_facts.into_iter().chain(of_points) {
             if let Err(failure) = outcome {
                 plans[at] = Err(failure);
             }
         }
-        let mut writers = BTreeMap::<&FarmId, Vec<usize>>::new();
-        for (at, plan) in plans.iter().enumerate() {
-            if stores.vectors && plan.as_ref().is_ok_and(|plan| !plan.points.is_empty()) {
-                writers.entry(&events[at].position.revision.farm).or_default().push(at);
-            }
-        }
-        for (farm, writers) in writers {
-            for embedder in embedders.in_use() {
-                let own = writers.iter().filter_map(|at| plans[*at].as_ref().ok());
-                let points = own.flat_map(|plan| plan.points_for(embedder)).collect();
-                if let Err(error) = self.vectors.of(embedder).write(farm, points).await {
-                    writers.iter().for_each(|at| plans[*at] = Err(failure(error.clone())));
-                }
-            }
-        }
         plans.into_iter().map(|plan| plan.map(|plan| plan.step)).collect()
+    }
+
+    /// Returns an outcome for each key and collection.
+    async fn write_points(
+        &self,
+        by_farm: BTreeMap<&FarmId, Vec<(usize, &Plan<'_>)>>,
+        embedders: &Embedders,
+    ) -> Vec<(usize, Outcome)> {
+        let mut outcomes = Vec::new();
+        for (farm, plans) in by_farm {
+            for embedder in embedders.in_use() {
+                let points = plans.iter().flat_map(|(_, plan)| plan.points_for(embedder)).collect();
+                let outcome = self.vectors.of(embedder).write(farm, points).await.map_err(failure);
+                outcomes.extend(plans.iter().map(|(key, _)| (*key, outcome.clone())));
+            }
+        }
+        outcomes
     }
 
     /// Erases a revision that is gone.
