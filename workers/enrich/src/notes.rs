@@ -1,9 +1,12 @@
 //! What OCR reads in a picture, and what a vision model says of a picture, table or formula.
 
+use std::time::{Duration, Instant};
+
 use smartfarm_jetstream::{Failure, Job, Outcome};
 use smartfarm_language::clean;
 use smartfarm_models::Priority;
 use smartfarm_pictures::ocr::{self, Expect};
+use smartfarm_schemas::StageName;
 use smartfarm_schemas::api::Kind;
 use smartfarm_schemas::log::{
     DenseVector, Lane, Logged, Note, Passage, Passages, Picture, Position, Section,
@@ -13,6 +16,9 @@ use crate::{Enrich, NamedModel, failure, prompts};
 
 /// With more, a picture is a page, and its text is too long to quote as one passage.
 const MOST_READ_CHARS: usize = 4000;
+/// For one picture, so that OCR is slowed by a long import and not stopped.
+const LONGEST_GIVING_WAY: Duration = Duration::from_secs(5);
+const POLL: Duration = Duration::from_millis(250);
 
 pub fn may_have_one(passage: &Passage) -> bool {
     let opens_table = passage.kind == Kind::Table && passage.header.is_none();
@@ -51,6 +57,7 @@ impl Enrich {
             embedder: None,
         });
         if let Some(picture) = unread {
+            self.give_way_to_embedding().await;
             note.text = read(picture).await?;
         }
         let in_context = section.in_context(passage);
@@ -78,6 +85,16 @@ impl Enrich {
         let position =
             Position { revision: revision.clone(), lane: Lane::Bulk, batch: passage.ordinal };
         job.sink.log(position.holding(note)).await
+    }
+
+    /// Even at the lowest priority, OCR takes a sixth of two cores from the passages that someone waits for.
+    async fn give_way_to_embedding(&self) {
+        let started = Instant::now();
+        while started.elapsed() < LONGEST_GIVING_WAY
+            && self.bus.backlog(StageName::Embed).await.is_ok_and(|waiting| waiting > 0)
+        {
+            tokio::time::sleep(POLL).await;
+        }
     }
 }
 
