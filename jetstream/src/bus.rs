@@ -13,7 +13,7 @@ use async_nats::rustls::ClientConfig;
 use async_nats::{Client, ConnectOptions, Event, HeaderMap, ServerAddr};
 use percent_encoding::percent_decode_str;
 use smartfarm_schemas::wire::RawMessage;
-use tokio::sync::{Mutex, Notify};
+use tokio::sync::{Mutex, Notify, RwLock};
 
 use crate::catalog::Catalog;
 use crate::edits::Glossaries;
@@ -35,6 +35,8 @@ pub struct Bus {
     pub(crate) settings: Arc<kv::Store>,
     pub(crate) followed: Arc<kv::Store>,
     pub(crate) attempts: Arc<kv::Store>,
+    /// Shared by the repeated attempts of all stages in this process. A last attempt has it alone.
+    pub(crate) suspects: Arc<RwLock<()>>,
     pub(crate) readings: Arc<Stream>,
     pub(crate) rejected: Arc<Stream>,
     pub(crate) advisories: Arc<Stream>,
@@ -106,6 +108,7 @@ impl Bus {
             settings: bucket(topology::SETTINGS).await?,
             followed: bucket(topology::FOLLOWED).await?,
             attempts: bucket(topology::ATTEMPTS).await?,
+            suspects: Arc::default(),
             readings: stream(topology::READINGS).await?,
             rejected: stream(topology::REJECTED).await?,
             advisories: stream(topology::ADVISORIES).await?,

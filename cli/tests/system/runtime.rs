@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use async_nats::jetstream::Context;
 use async_nats::jetstream::consumer::PullConsumer;
-use futures::StreamExt;
 use futures::future::join_all;
+use futures::{StreamExt, TryStreamExt};
 use smartfarm_jetstream::{
     Bus, Capacity, Failure, FarmRecords, Job, Outcome, Policy, Stage, Worker,
 };
@@ -53,8 +53,15 @@ impl Stage for Obedient {
                 "retry" => Err(Failure::Retry("it never works".into())),
                 "reject" => Err(Failure::Rejected("it is\nwrong".into())),
                 "outage" if !is_released() => Err(Failure::Outage("the store is away".into())),
+                order @ "outage, then retry" if self.tries(order) == 1 => {
+                    Err(Failure::Outage("the store is away".into()))
+                }
+                "outage, then retry" => Err(Failure::Retry("it never works".into())),
+                order @ "retry, then hold" if self.tries(order) == 1 => {
+                    Err(Failure::Retry("not yet".into()))
+                }
                 "panic" => panic!("as ordered"),
-                "hold" => {
+                "hold" | "retry, then hold" => {
                     while !is_released() {
                         tokio::time::sleep(Duration::from_millis(20)).await;
                     }
@@ -162,6 +169,45 @@ async fn a_crash_takes_only_the_message_that_causes_it() {
     assert_eq!(batches[0], ["first", "panic", "last"]);
     assert!(batches[1..].iter().all(|batch| batch.len() == 1), "{batches:?}");
     assert_eq!(["first", "panic", "last"].map(|order| stage.tries(order)), [2, 3, 2]);
+
+    // The two that were done start afresh if their acknowledgements are lost.
+    let attempts = rig.jetstream.get_key_value("smartfarm-attempts").await.unwrap();
+    let mut counts = Vec::new();
+    for key in attempts.keys().await.unwrap().try_collect::<Vec<_>>().await.unwrap() {
+        counts.push(attempts.get(key).await.unwrap().unwrap());
+    }
+    counts.sort();
+    assert_eq!(counts, ["0", "0", "3"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_last_attempt_waits_for_another_stages_suspect() {
+    let (rig, stage) = (Rig::start(&[]).await, Obedient::default());
+    let publish = async |subject: &'static str, order: &'static str| {
+        rig.jetstream.publish(subject, order.into()).await.unwrap().await.unwrap();
+    };
+    let (other, stop) = (OnTheLog(stage.clone()), CancellationToken::new());
+    tokio::spawn(Worker::run(other, rig.bus.clone(), Policy::default(), stop));
+    publish("smartfarm.default.log.bulk.submitted.slow.1", "retry, then hold").await;
+    until(async || stage.tries("retry, then hold"), |tries| *tries == 2).await;
+
+    rig.run(&stage, LONG);
+    publish("smartfarm.default.in.document", "retry").await;
+    until(async || stage.tries("retry"), |tries| *tries >= 2).await;
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    assert_eq!(stage.tries("retry"), 2);
+    stage.release();
+    assert_eq!(rig.dead_letter_causes().await, ["it never works"]);
+    assert_eq!(stage.tries("retry"), 3);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn retries_are_bounded_after_an_outage_too() {
+    let (rig, stage) = (Rig::start(&["outage, then retry"]).await, Obedient::default());
+    rig.run(&stage, LONG);
+    assert_eq!(rig.dead_letter_causes().await, ["it never works"]);
+    // Neither try of the first delivery is counted.
+    assert_eq!(stage.tries("outage, then retry"), 2 + 3);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -45,7 +45,7 @@ pub struct Worker<S> {
     stop: CancellationToken,
     /// Cancelled when the time to drain is over: work that is still in hand goes back.
     abandon: CancellationToken,
-    /// Held by the one message that is being tried again, so that a crash has one suspect.
+    /// Held by the one message that is being tried again, so that a crash has one suspect in this stage.
     suspect: Mutex<()>,
 }
 

@@ -1,14 +1,17 @@
 //! Takes deliveries through the handler to their end: done, tried again later, or buried.
 
 use std::panic::AssertUnwindSafe;
+use std::slice;
 use std::time::Duration;
 
 use async_nats::jetstream::AckKind;
 use backon::{BackoffBuilder, ExponentialBuilder};
 use futures::FutureExt;
+use futures::future::Either;
 use opentelemetry::trace::{Status, TraceContextExt};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::question::Reply;
+use tokio::sync::{RwLockReadGuard, RwLockWriteGuard};
 
 use super::delivery::Delivery;
 use super::{Failure, Job, Outcome, Stage, Worker};
@@ -30,6 +33,8 @@ enum Verdict {
     /// The worker stopped first, through no fault of the message.
     Abandoned,
 }
+
+type Turn<'a> = Either<RwLockReadGuard<'a, ()>, RwLockWriteGuard<'a, ()>>;
 
 impl<S: Stage> Worker<S> {
     pub(super) async fn process(&self, deliveries: Vec<Delivery>) {
@@ -57,10 +62,12 @@ impl<S: Stage> Worker<S> {
     /// Makes attempt number `attempt`, which lasts for as long as its outages do.
     async fn attempt(&self, mut deliveries: Vec<Delivery>, attempt: u32) {
         let mut delays = outage_delays();
+        let is_repeat = deliveries.iter().any(|delivery| delivery.came_before);
         while !deliveries.is_empty() {
+            let turn = if is_repeat { Some(self.take_turn(attempt).await) } else { None };
             // Counted beforehand, since a crash would leave no time for it. A first attempt is
             // implied by a second delivery, which keeps the usual path free of this write.
-            if attempt > 1 {
+            if is_repeat {
                 self.record_attempts(&deliveries, attempt).await;
             }
             let mut waiting = Vec::new();
@@ -76,6 +83,10 @@ impl<S: Stage> Worker<S> {
                     Verdict::Abandoned => waiting.push(delivery),
                     Verdict::Ended(Ok(())) => {
                         count(S::NAME.as_str(), "done");
+                        // Another message's crash may yet lose the acknowledgement.
+                        if is_repeat {
+                            self.record_attempts(slice::from_ref(&delivery), 0).await;
+                        }
                         delivery.acknowledge(AckKind::Ack).await;
                     }
                     Verdict::Ended(Err(Failure::Retry(cause)))
@@ -92,12 +103,23 @@ impl<S: Stage> Worker<S> {
             }
             deliveries = waiting;
             self.record_attempts(&deliveries, attempt - 1).await;
+            drop(turn);
             let pause = tokio::time::sleep(delays.next().unwrap_or_default());
             if !deliveries.is_empty() && self.stop.run_until_cancelled(pause).await.is_none() {
                 for delivery in deliveries.drain(..) {
                     delivery.acknowledge(AckKind::Nak(None)).await;
                 }
             }
+        }
+    }
+
+    /// A crash brings back what every stage of the process held, all at once. So that only its cause
+    /// is buried, a last attempt waits until no other suspect runs.
+    async fn take_turn(&self, attempt: u32) -> Turn<'_> {
+        if attempt < self.policy.max_attempts {
+            Either::Left(self.bus.suspects.read().await)
+        } else {
+            Either::Right(self.bus.suspects.write().await)
         }
     }
 
