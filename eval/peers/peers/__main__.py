@@ -13,7 +13,7 @@ from peers.runner import run_rows
 from peers.summary import summarise
 from peers.trial import Trial
 
-QUESTIONS = Path(__file__).resolve().parents[2] / "greenhouse/questions.jsonl"
+QUESTIONS = Path(__file__).resolve().parents[2] / "greenhouse/questions/tune.jsonl"
 NAMES = [row.name for row in ROWS]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MODEL = "ibm-granite/granite-embedding-107m-multilingual"
 DIMENSIONS = 384
 BATCH_SIZES = (4, 8, 16, 32, 64)
 

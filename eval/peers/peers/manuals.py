@@ -1,4 +1,4 @@
-"""The growers' questions for tuning. Those that are kept aside are never used here."""
+"""The growers' questions about the tomato farm's manuals."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Labelled:
 
 
 def load(file: Path) -> list[Labelled]:
-    rows = (row for row in read_lines(file) if row["split"] == "tune" and row["answers"])
+    rows = (row for row in read_lines(file) if row["farm"] == "tomato" and row["answers"])
     return [Labelled(row["question"], row["answers"]) for row in rows]
 
 

@@ -66,7 +66,7 @@ def test_the_command_writes_its_tables_and_plots(data, tmp_path, monkeypatch):
     (tmp_path / "sowing.md").write_text(MANUAL)
     place = {"document": "sowing.md", "page": None, "words": ["12 mm"]}
     asked = {"question": "What is the sowing depth of radish?", "answers": [place]}
-    splits = [asked | {"split": split} for split in ("tune", "test")]
+    splits = [asked | {"farm": farm} for farm in ("tomato", "potato")]
     questions, out = write_lines(tmp_path / "questions.jsonl", splits), tmp_path / "out"
 
     with serve(lambda _: "Lake Ombra is 41 metres deep. [1] [2]") as url:
