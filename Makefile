@@ -9,7 +9,7 @@ export SMARTFARM_CACHE_DIR CARGO_TARGET_DIR
 CARGO_FLAGS := --workspace --release --locked
 BINARY := $(CURDIR)/target/release/smartfarm
 
-.PHONY: run build dist test test-system test-web test-peers lint lint-peers compare schemas binary tools
+.PHONY: run build dist test test-system test-web test-peers lint lint-peers compare measure-edge schemas binary tools
 
 ## Start the system with the sample farm. Flags for `smartfarm up` go in ARGS.
 run: binary
@@ -64,10 +64,15 @@ lint: tools web/node_modules
 
 lint-peers:
 	python=$$(scripts/python-env dev) && cd eval/peers && "$$python" -m ruff format --check && "$$python" -m ruff check && "$$python" -m mypy
+	python=$$(scripts/python-env dev) && cd eval/training && "$$python" -m ruff format --check && "$$python" -m ruff check && "$$python" -m mypy
 
 ## Measure it beside its peers. The flags, of which --data is needed, go in ARGS: see docs/measuring.md.
 compare: binary
 	@python=$$(scripts/python-env torch) && PYTHONPATH=eval/peers exec "$$python" -m peers --binary "$(BINARY)" $(ARGS)
+
+## Score the edge profile's answers to a sample of the growers' questions, over the guides in GUIDES. Flags go in ARGS.
+measure-edge: binary
+	"$(BINARY)" eval greenhouse "$(GUIDES)" --models edge --limit 60 $(ARGS)
 
 ## Write the JSON Schema, AsyncAPI and OpenAPI files again.
 schemas: binary

@@ -1,7 +1,6 @@
 //! Measures a running pipeline through its bus: its speed, and how well it finds and answers.
 
 mod answers;
-mod baseline;
 mod beir;
 mod bench;
 pub mod commands;
@@ -20,12 +19,11 @@ mod table;
 mod variant;
 
 use answers::{Judge, score_answers};
-use baseline::{Page, PlainSearch};
 use beir::RetrievalSet;
 use bench::Benchmark;
-use conditions::score_conditions;
+use conditions::{labelled_guides, score_conditions};
 use farm::{Documents, Farm};
-use greenhouse::{MANUALS, Split, score_greenhouse};
+use greenhouse::Split;
 use llm_bench::benchmark_llm;
 use readings_bench::ReadingsBenchmark;
 use report::Report;

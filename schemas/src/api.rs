@@ -326,6 +326,12 @@ pub struct AskReply {
     /// How the answer was made: `quoted` or `llm`.
     pub mode: Mode,
     pub sources: Vec<Source>,
+    /// Where it is not sure: up to three passages that may hold the answer. They are no answer.
+    #[serde(default)]
+    pub closest: Vec<Source>,
+    /// How many of the farm's documents were still being read, and so may not have been searched.
+    #[serde(default)]
+    pub still_reading: usize,
     /// The sensor readings that the answer rests on.
     pub readings: Vec<Figures>,
     /// The parts that were away: `dense`, `sparse`, `graph`, `rerank`, `image` or `llm`.
@@ -351,6 +357,8 @@ impl AskReply {
             emergency: false,
             mode: Mode::Quoted,
             sources: vec![],
+            closest: vec![],
+            still_reading: 0,
             readings: vec![],
             degraded: vec![],
             understood_as: vec![],
@@ -369,9 +377,36 @@ pub struct Explanation {
     pub timings_ms: Timings,
     /// One for each of the reply's sources.
     pub sources: Vec<Provenance>,
-    /// The sentences that an LLM reads, or would read: one text for each passage.
+    /// What an LLM reads, or would read: one text for each passage.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub excerpts: Vec<String>,
+    /// Each sentence, list and row that was weighed as the answer, the likeliest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub units: Vec<WeighedUnit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct WeighedUnit {
+    pub document: DocumentName,
+    pub page: Option<u32>,
+    pub passage: u32,
+    /// As an answer would give it.
+    pub quote: String,
+    /// That it answers the question.
+    pub probability: f32,
+    #[serde(flatten)]
+    pub weighing: Weighing,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Weighing {
+    /// As the reader's model gets it.
+    pub read_as: String,
+    /// What its probability was worked out from.
+    pub features: BTreeMap<String, f32>,
+    /// Why it cannot be the answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub veto: Option<String>,
 }
 
 /// All is empty for a source that no search found, such as the page of a condition.
@@ -379,7 +414,7 @@ pub struct Explanation {
 pub struct Provenance {
     pub channels: Vec<Channel>,
     pub path: Option<String>,
-    /// How likely it is to be about the question, from 0 to 1.
+    /// How likely it is to answer the question, from 0 to 1.
     pub support: Option<f32>,
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::api::Source;
 use crate::ids::ZoneId;
-use crate::log::{Entity, EntityKind, Meaning, Metric, Period};
+use crate::log::{Entity, EntityKind, Level, Meaning, Metric, Period};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -60,6 +60,9 @@ pub struct GraphEdge {
     /// A relation's type, or `MENTIONED_WITH` for two things that only share passages.
     pub predicate: String,
     pub object: String,
+    /// Of a cause that is harmless in itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<Level>,
     pub confidence: f32,
     pub evidence: Vec<Source>,
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::advice::Report;
 use crate::api::{
-    AskReply, AskRequest, Channel, Delta, SearchReply, SearchRequest, Source, Timings,
+    AskReply, AskRequest, Channel, Delta, SearchReply, SearchRequest, Source, Timings, Weighing,
 };
 use crate::ids::{ClientId, FarmId, QuestionId};
 use crate::lookup::Lookup;
@@ -112,9 +112,6 @@ impl Encode for Addressed<Request> {
     }
 }
 
-/// Below this support, a passage is more likely to be about something else.
-pub const LEAST_SUPPORT: f32 = 0.5;
-
 /// What was found for a question, best first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Evidence {
@@ -135,9 +132,15 @@ pub struct Evidence {
     /// For a broad question: the things that it asks for, with those that have most in common together.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub overview: Vec<Vec<Topic>>,
+    /// For an answer that names a disease or pest: where its guide says what to do about that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<Topic>,
     /// For a question about readings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub report: Option<Report>,
+    /// How many of the farm's documents are still being read.
+    #[serde(default)]
+    pub still_reading: usize,
     #[serde(default)]
     pub timings_ms: Timings,
 }
@@ -152,9 +155,11 @@ pub struct Topic {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct EvidencePassage {
     pub source: Source,
-    /// How likely it is that the passage is about the question, from 0 to 1, on one scale for all questions.
-    pub support: f32,
-    pub sentences: Vec<ScoredSentence>,
+    /// The likeliest first.
+    pub units: Vec<EvidenceUnit>,
+    /// It also gives a dose for something else, so only its units may be shown.
+    #[serde(default)]
+    pub may_mislead: bool,
     /// Which of the question's parts it is for.
     #[serde(default)]
     pub part: usize,
@@ -165,12 +170,26 @@ pub struct EvidencePassage {
     pub channels: Vec<Channel>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct ScoredSentence {
+impl EvidencePassage {
+    /// The probability of its best unit.
+    pub fn support(&self) -> f32 {
+        self.units.first().map_or(0.0, |unit| unit.probability)
+    }
+}
+
+/// A part of a passage that can be quoted alone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct EvidenceUnit {
     /// UTF-8 offsets into the source's text.
-    pub span: Range<usize>,
-    /// Orders the sentences of one question.
-    pub score: f32,
+    pub spans: Vec<Range<usize>>,
+    /// That it answers the question.
+    pub probability: f32,
+    /// The rest of its list, where that runs over into other passages.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rest: Vec<(Source, Vec<Range<usize>>)>,
+    /// For an asker who wants an explanation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weighing: Option<Weighing>,
 }
 
 const EVIDENCE: &str = "evidence";
@@ -185,14 +204,17 @@ impl Decode for Addressed<Evidence> {
     fn decode(raw: &RawMessage) -> Result<Self, Malformed> {
         let (asker, _) = Asker::of(raw)?;
         let body: Evidence = raw.event_body(EVIDENCE)?;
+        let lie_in = |source: &Source, spans: &[Range<usize>]| {
+            spans.iter().all(|span| source.text.get(span.clone()).is_some())
+        };
         let within = |passage: &EvidencePassage| {
-            passage
-                .sentences
-                .iter()
-                .all(|sentence| passage.source.text.get(sentence.span.clone()).is_some())
+            passage.units.iter().all(|unit| {
+                lie_in(&passage.source, &unit.spans)
+                    && unit.rest.iter().all(|(source, spans)| lie_in(source, spans))
+            })
         };
         if !body.passages.iter().all(within) {
-            return Err(Malformed("a sentence lies outside its passage".into()));
+            return Err(Malformed("a unit lies outside its passage".into()));
         }
         Ok(Self { asker, body })
     }

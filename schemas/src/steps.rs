@@ -18,13 +18,13 @@ pub enum Step {
     Crops,
     /// Leaves out a passage that says what a better one says.
     Distinct,
-    /// Reads the passages before and after the best ones.
+    /// Completes a list from the passages before and after its own.
     Parents,
-    /// Uses the reranker, if there is one. As a rule it does, unless the best passage has a clear lead.
+    /// Has a model read the best hits. A search goes without where one passage has a clear lead.
     Rerank,
     /// Searches for each part of a compound question.
     Split,
-    /// Searches again on weak evidence, respelled and translated by the glossary.
+    /// Searches again with misspelt names mended, if it is not sure.
     Retries,
     /// Has the LLM word the last of those searches, in both languages.
     Rewrite,
@@ -38,6 +38,6 @@ impl Step {
 
     /// `docs/figures.md` has what each one adds or costs.
     pub(crate) fn is_usual(self) -> bool {
-        !matches!(self, Self::Parents | Self::Rewrite)
+        self != Self::Rewrite
     }
 }

@@ -44,6 +44,10 @@ fn on_backup(name: &str) -> System {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_data_folder_of_format_2_opens() {
     let system = on_folder("folder-2");
+    // It keeps its embedder, and says what a newer one would gain.
+    ["paraphrase-multilingual", "--change-embedder"]
+        .iter()
+        .for_each(|part| assert_holds(&system.run(&["doctor"]), part));
     knows_the_guide(&system).await;
     has_the_readings(&system).await;
 }

@@ -29,6 +29,7 @@ mod nats_client;
 mod openapi;
 mod pictures;
 mod questions;
+mod reading;
 mod readings;
 mod receipts;
 mod replay;

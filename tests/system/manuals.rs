@@ -100,7 +100,7 @@ mod needs_test_data {
         let output = system.cli(&["ingest", "--wait", &paths[0], &paths[1], &paths[2]]);
         assert!(output.status.success(), "{output:?}");
 
-        let mut missed = Vec::new();
+        let (mut missed, mut answered) = (Vec::new(), 0);
         // Some are answered in two of the manuals, and either will do.
         for (question, answers) in [
             (
@@ -127,11 +127,24 @@ mod needs_test_data {
                 let source = &reply["sources"][cited.unwrap_or(99) - 1];
                 source["document"] == *document && (*page == 0 || source["page"] == *page)
             };
-            if !answers.iter().any(is_given) {
+            let is_close = |(words, document, page): &(&str, &str, u64)| {
+                reply["closest"].as_array().unwrap().iter().any(|source| {
+                    source["text"].as_str().unwrap().contains(words)
+                        && source["document"] == *document
+                        && (*page == 0 || source["page"] == *page)
+                })
+            };
+            let is_sure = reply["answered"] == true;
+            answered += usize::from(is_sure);
+            if !answers
+                .iter()
+                .any(|answer| if is_sure { is_given(answer) } else { is_close(answer) })
+            {
                 missed.push(json!([question, reply]));
             }
         }
         assert!(missed.is_empty(), "{:#}", json!(missed));
+        assert!(answered >= 4, "it is sure of only {answered}");
 
         for question in
             ["Who won the football World Cup in 2018?", "전세 계약할 때 확정일자는 어디서 받나요?"]

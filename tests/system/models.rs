@@ -1,21 +1,26 @@
 //! The imported models, in process and behind a real `llama-server`.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 use smartfarm_llama::{load_embedder, load_generator};
 use smartfarm_models::{EmbedderSpec, Pooling, Priority, Prompt};
+use smartfarm_schemas::log::SIMILARITY_EMBEDDER;
 
 use crate::support::{
     NIGHT_QUESTION, NIGHT_SENTENCE, SMOL_LM, System, assert_holds, free_port, installed, sample,
+    smartfarm,
 };
+
+const GRANITE_VECTORS: &str = include_str!("../fixtures/granite-reference.json");
 
 fn cosine(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// Korean, English and mixed texts, with the vectors that sentence-transformers gives them.
-fn reference() -> (Vec<String>, Vec<Vec<f32>>) {
-    let reference: Value =
-        serde_json::from_str(include_str!("../fixtures/minilm-reference.json")).unwrap();
+fn reference(file: &str) -> (Vec<String>, Vec<Vec<f32>>) {
+    let reference: Value = serde_json::from_str(file).unwrap();
     let case = |case: &Value| {
         serde_json::from_value::<(String, Vec<f32>)>(json!([case["text"], case["vector"]])).unwrap()
     };
@@ -23,9 +28,18 @@ fn reference() -> (Vec<String>, Vec<Vec<f32>>) {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn the_imported_embedder_matches_its_reference_in_a_batch_and_alone() {
+async fn the_imported_embedders_match_their_references_in_a_batch_and_alone() {
+    matches_reference(&installed("embedder"), GRANITE_VECTORS).await;
+    let flags = ["setup", "--json", "--models", "small", "--embed-model", SIMILARITY_EMBEDDER];
+    let paths: Value =
+        serde_json::from_slice(&smartfarm().args(flags).output().unwrap().stdout).unwrap();
+    let older = Path::new(paths["embedder"].as_str().unwrap());
+    matches_reference(older, include_str!("../fixtures/minilm-reference.json")).await;
+}
+
+async fn matches_reference(model: &Path, vectors: &str) {
     let (embedder, (texts, expected)) =
-        (load_embedder(&installed("embedder"), EmbedderSpec::default()).unwrap(), reference());
+        (load_embedder(model, EmbedderSpec::default()).unwrap(), reference(vectors));
     let batched = embedder.embed_passages(&texts).await.unwrap();
     assert_eq!(batched.len(), 10);
     for ((text, batched), expected) in texts.iter().zip(&batched).zip(&expected) {
@@ -38,7 +52,7 @@ async fn the_imported_embedder_matches_its_reference_in_a_batch_and_alone() {
     }
 }
 
-/// As the `edge` profile's embedder is: a decoder, whose cache must not leak from one text to the next.
+/// As the `qwen3` profile's embedder is: a decoder, whose cache must not leak from one text to the next.
 #[tokio::test(flavor = "multi_thread")]
 async fn a_decoder_pooled_on_its_last_token_embeds_each_text_by_itself() {
     assert!(

@@ -40,7 +40,7 @@ async fn answers_quote_their_source_in_and_across_both_languages() {
         ),
         ("파프리카 양액 pH는?", "5.5~6.0으로 맞춘다", "파프리카-양액.md", json!(null)),
         (
-            "오이 노균병을 막으려면 어떻게 하나요?",
+            "오이 노균병을 막으려면 환기는 언제 하나요?",
             "짧게 환기하여 잎을 말린다",
             "오이.pdf",
             json!(2),

@@ -10,12 +10,12 @@ use serde_json::{Value, json};
 
 use crate::support::{assert_holds, installed, smartfarm};
 
-/// Has no Qwen models, and the same few bytes for every other file. Keeps each request's `Range`.
+/// Has no LLM for `edge`, and the same few bytes for every other file. Keeps each request's `Range`.
 async fn hub() -> (String, Arc<Mutex<Vec<String>>>) {
     let ranges = Arc::new(Mutex::new(Vec::new()));
     let seen = ranges.clone();
     let serve = async move |uri: Uri, headers: HeaderMap| match headers.get("range") {
-        _ if uri.path().starts_with("/Qwen") => (StatusCode::FORBIDDEN, ""),
+        _ if uri.path().starts_with("/ibm-granite/granite-3.3") => (StatusCode::FORBIDDEN, ""),
         Some(range) => {
             seen.lock().unwrap().push(range.to_str().unwrap().to_owned());
             (StatusCode::PARTIAL_CONTENT, "second half")

@@ -130,13 +130,13 @@ impl Completion {
         if let Some(reply) = reply {
             (body["sources"], body["readings"]) = (json!(reply.sources), json!(reply.readings));
             (body["answered"], body["degraded"]) = (json!(reply.answered), json!(reply.degraded));
-            body["emergency"] = reply.emergency.into();
+            (body["emergency"], body["closest"]) = (reply.emergency.into(), json!(reply.closest));
         }
         body
     }
 
     fn whole(&self, reply: &AskReply) -> Value {
-        let content = format!("{}{}", reply.answer, listed(&reply.sources));
+        let content = format!("{}{}", reply.answer, listed(reply));
         let message = json!({"role": "assistant", "content": content});
         self.with(
             "chat.completion",
@@ -167,7 +167,7 @@ impl Completion {
                     },
                     str::to_owned,
                 );
-                let content = rest + &listed(&reply.sources);
+                let content = rest + &listed(&reply);
                 vec![
                     self.chunk(json!({"content": content}), None),
                     self.chunk(json!({}), Some(&reply)),
@@ -180,11 +180,14 @@ impl Completion {
 }
 
 /// Most chat programs show nothing but the text.
-fn listed(sources: &[Source]) -> String {
-    let line = |(number, source): (u32, &Source)| {
+fn listed(reply: &AskReply) -> String {
+    let place = |source: &Source| {
         let page = source.page.map(|page| format!(", p. {page}")).unwrap_or_default();
         let url = source.url.as_ref().map(|url| format!(", {url}")).unwrap_or_default();
-        format!("\n\n[{number}] {}{page}{url}", source.document)
+        format!("{}{page}{url}", source.document)
     };
-    (1..).zip(sources).map(line).collect()
+    let cited = (1..)
+        .zip(&reply.sources)
+        .map(|(number, source)| format!("\n\n[{number}] {}", place(source)));
+    cited.chain(reply.closest.iter().map(|source| format!("\n\n- {}", place(source)))).collect()
 }

@@ -43,13 +43,15 @@ pub enum EvalCommand {
     Retrieval(RetrievalArgs),
     /// Exact match, F1, citations, declines and a judge's scores on such sets
     Answers(AnswersArgs),
-    /// Growers' questions over five manuals, beside a plain search
+    /// Right, wrong and withheld answers to growers' questions over public guides
     Greenhouse(GreenhouseArgs),
     /// The conditions that are extracted from those manuals, against model-labelled ones
     Conditions {
         /// The folder that holds the manuals
         #[arg(value_name = "DIR")]
         manuals: PathBuf,
+        #[arg(long, default_value = "test", value_parser = wire_name::<Split>(&["tune", "dev", "test"]))]
+        split: Split,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -94,13 +96,29 @@ pub struct AnswersArgs {
 }
 
 #[derive(Args)]
+#[command(mut_arg("variants", |variants| variants.default_value("whole")))]
 pub struct GreenhouseArgs {
-    /// The folder that holds the manuals
+    /// The folder that holds the guides
     #[arg(value_name = "DIR")]
     pub manuals: PathBuf,
-    /// `test` is the part that is kept aside
-    #[arg(long, default_value = "test", value_parser = wire_name::<Split>(&["tune", "test"]))]
+    /// Models are trained on `tune`, and thresholds fitted on `dev`
+    #[arg(long, default_value = "test", value_parser = wire_name::<Split>(&["tune", "dev", "test"]))]
     pub split: Split,
+    /// Other questions about the split's guides
+    #[arg(long, value_name = "FILE")]
+    pub questions: Option<PathBuf>,
+    /// At most so many questions, at even steps
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    pub limit: Option<u32>,
+    /// Show precision against coverage instead
+    #[arg(long)]
+    pub curve: bool,
+    /// Write each reply here, with every unit that was weighed
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Ask so many at a time. Only 1 gives true times
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=64))]
+    pub at_once: u32,
     #[command(flatten)]
     pub run: EvalArgs,
 }

@@ -51,7 +51,7 @@ async fn readings(documents: Documents, args: &BenchArgs) -> anyhow::Result<Tabl
 }
 
 async fn llm(documents: Documents, args: &BenchArgs) -> anyhow::Result<Table> {
-    let file = Models::new(&args.models, None).llm_file(&Cache::new(&args.cache)?).await?;
+    let file = Models::new(&args.models, None, None).llm_file(&Cache::new(&args.cache)?).await?;
     let file = file.context("there is no LLM in this process: name one with --llm-model")?;
     benchmark_llm(&file, args.models.llama_ctx_size, &texts(documents)?.join("\n")).await
 }

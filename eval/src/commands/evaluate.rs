@@ -1,5 +1,7 @@
 //! `smartfarm eval`.
 
+use std::fs::File;
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::Context;
@@ -7,17 +9,18 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use smartfarm_client::args::given;
 use smartfarm_client::terminal::{print, print_json};
-use smartfarm_formats::Contents;
 use smartfarm_host::args::ModelArgs;
 use smartfarm_host::inspect;
 use smartfarm_host::setup::Cache;
 use smartfarm_host::up::System;
+use smartfarm_ranking::parse_labelled;
 
 use super::args::{AnswersArgs, EvalArgs, EvalCommand, GreenhouseArgs, RetrievalArgs};
 use super::trial::{read_documents, with_system, without_llm};
+use crate::greenhouse::{Exam, Guide, by_threshold, summary};
 use crate::{
-    Documents, Farm, Judge, MANUALS, Page, PlainSearch, RetrievalSet, Table, score_answers,
-    score_conditions, score_greenhouse,
+    Documents, Farm, Judge, RetrievalSet, Split, Table, labelled_guides, score_answers,
+    score_conditions,
 };
 
 pub async fn run(command: EvalCommand) -> anyhow::Result<()> {
@@ -25,7 +28,9 @@ pub async fn run(command: EvalCommand) -> anyhow::Result<()> {
         EvalCommand::Retrieval(args) => (args.run.json, retrieval(args).await?),
         EvalCommand::Answers(args) => (args.asked.run.json, answers(args).await?),
         EvalCommand::Greenhouse(args) => (args.run.json, greenhouse(args).await?),
-        EvalCommand::Conditions { manuals, json } => (json, conditions(&manuals).await?),
+        EvalCommand::Conditions { manuals, split, json } => {
+            (json, conditions(&manuals, split).await?)
+        }
     };
     if is_json { print_json(&table) } else { print(table) }
 }
@@ -89,34 +94,61 @@ async fn score_sets(
 }
 
 async fn greenhouse(args: GreenhouseArgs) -> anyhow::Result<Table> {
-    let (paths, mut pages) = (MANUALS.map(|name| args.manuals.join(name)), Vec::new());
-    for path in &paths {
-        let (name, document) = inspect::read(path, Contents::Text).await?;
-        pages.extend(document.elements.chunk_by(|a, b| a.page == b.page).map(|elements| Page {
-            document: name.clone(),
-            number: elements[0].page,
-            text:
-                elements.iter().map(|element| element.text.as_str()).collect::<Vec<_>>().join("\n"),
-        }));
+    let read = |path: &Path| {
+        std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+    };
+    let all = match &args.questions {
+        Some(file) => parse_labelled(&String::from_utf8(read(file)?)?)?,
+        None => parse_labelled(args.split.questions())?,
+    };
+    let step = args.limit.map_or(1, |limit| all.len().div_ceil(limit as usize).max(1));
+    let mut record: Box<dyn Write> = match &args.record {
+        Some(file) => Box::new(
+            File::create(file).with_context(|| format!("cannot write {}", file.display()))?,
+        ),
+        None => Box::new(std::io::sink()),
+    };
+    let (guides, mut farms) = (args.split.guides(), Vec::new());
+    for guides in guides.chunk_by(|a, b| a.farm == b.farm) {
+        let asked =
+            Vec::from_iter(all.iter().step_by(step).filter(|own| own.farm == guides[0].farm));
+        let file = |guide: &Guide| {
+            Ok((guide.document.clone(), read(&args.manuals.join(guide.document.as_str()))?))
+        };
+        if !asked.is_empty() {
+            let documents: anyhow::Result<Documents> = guides.iter().map(file).collect();
+            farms.push((
+                guides,
+                asked,
+                documents.context("eval/greenhouse/guides.jsonl says where each guide is from")?,
+            ));
+        }
     }
-    measure(&args.run, without_llm(args.run.models.clone()), async |system| {
-        let farm = load(system, "greenhouse", read_documents(&paths)?).await?;
-        let plain = PlainSearch::new(&pages, system.embedder.clone()).await?;
-        score_greenhouse(&farm, &plain, args.split, &args.run.variants).await
+    measure(&args.run, args.run.models.clone(), async |system| {
+        let mut runs =
+            Vec::from_iter(args.run.variants.iter().map(|variant| (variant.name(), vec![])));
+        for (guides, asked, documents) in farms {
+            let farm = load(system, &guides[0].farm, documents).await?;
+            for (variant, (_, outcomes)) in args.run.variants.iter().zip(&mut runs) {
+                let exam = Exam { farm: &farm, guides, variant, at_once: args.at_once as usize };
+                outcomes.extend(exam.sit(&asked, &mut record).await?);
+            }
+        }
+        Ok(if args.curve { by_threshold(&runs) } else { summary(&runs) })
     })
     .await
 }
 
-async fn conditions(folder: &Path) -> anyhow::Result<Table> {
+async fn conditions(folder: &Path, split: Split) -> anyhow::Result<Table> {
     let mut found = Vec::new();
-    for name in MANUALS {
-        let mut knowledge = inspect::knowledge(&folder.join(name)).await?;
+    for Guide { document: name, .. } in labelled_guides(split) {
+        let mut knowledge = inspect::knowledge(&folder.join(name.as_str())).await?;
         for condition in knowledge["conditions"].as_array_mut().into_iter().flatten() {
             condition["document"] = json!(name);
             found.push(serde_json::from_value(condition.take())?);
         }
     }
-    score_conditions(&found)
+    score_conditions(split, &found)
 }
 
 async fn measure(

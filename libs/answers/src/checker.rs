@@ -4,13 +4,15 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use smartfarm_language::{
-    Glossary, Language, Question, Rarity, bm25_weights, ends_sentence, sentences,
+    Glossary, Language, Question, Rarity, bm25_weights, ends_sentence, is_trouble, prescribes, say,
+    sentences,
 };
 use smartfarm_schemas::api::{AskReply, Mode, Source};
 use smartfarm_schemas::log::EntityKind;
 
 use crate::citations::{CITATION, CitedAnswer};
 use crate::figures::{has_its_figures, swaps_figures};
+use crate::quoted::Excerpt;
 
 /// The share of a sentence's words that its source must hold.
 const LEAST_OVERLAP_IF_CITED: f32 = 0.4;
@@ -21,18 +23,28 @@ static FRAMING: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)((according to|based on) )?the (text|sources?)( above)?( states| says)?|(위 )?자료에 따르면").expect("the pattern is valid")
 });
 
+static DENIAL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"(?i)\b(not|never|avoid|cannot)\b|n['’]t\b|않|말[아것]|말 것|안 ?[되된돼됩]|마세요|금지",
+    )
+    .expect("the pattern is valid")
+});
+
 pub struct Checker {
     /// As they are numbered in the prompt.
-    sources: Vec<Source>,
+    excerpts: Vec<Excerpt>,
+    question: String,
     unchecked: String,
     passed: Vec<String>,
     answer: CitedAnswer,
 }
 
 impl Checker {
-    pub fn new(sources: Vec<Source>) -> Self {
+    /// A claim is held against the excerpts alone, and not against the rest of their passages.
+    pub fn new(excerpts: Vec<Excerpt>, question: String) -> Self {
         Self {
-            sources,
+            excerpts,
+            question,
             unchecked: String::new(),
             passed: Vec::new(),
             answer: CitedAnswer::default(),
@@ -48,6 +60,20 @@ impl Checker {
     /// The model has finished, so its last sentence is whole.
     pub fn end(&mut self) -> Vec<String> {
         self.check(true)
+    }
+
+    /// Words alone cannot prove a translation right, so the source's own follow it.
+    pub fn originals(&mut self) -> Vec<String> {
+        let Some(first) = self.passed.first() else { return vec![] };
+        let language = Language::of(first);
+        let translated =
+            self.excerpts.iter().filter(|excerpt| Language::of(&excerpt.text) != language);
+        let add = |Excerpt { source, text }: &Excerpt| {
+            self.answer
+                .push("\n", &format!("{} {text}", say!(language, "original")), &[source])
+                .to_owned()
+        };
+        translated.map(add).collect()
     }
 
     pub fn into_reply(self) -> Option<AskReply> {
@@ -70,20 +96,23 @@ impl Checker {
 
     fn admit(&mut self, sentence: &str) -> Option<String> {
         let claim = CITATION.replace_all(sentence, "").trim().to_owned();
-        let mut cited: Vec<&Source> = Vec::new();
+        let mut cited: Vec<&Excerpt> = Vec::new();
         for marks in CITATION.captures_iter(sentence) {
             for number in marks[1].split(',') {
                 let source =
-                    self.sources.get(number.trim().parse::<usize>().ok()?.checked_sub(1)?)?;
+                    self.excerpts.get(number.trim().parse::<usize>().ok()?.checked_sub(1)?)?;
                 cited.extend(Some(source).filter(|source| !cited.contains(source)));
             }
         }
         if cited.is_empty() {
             // Small models forget to cite. Their sentence stands if it keeps close to one source.
-            let close =
-                |source: &&Source| bears_out(&[source], &claim, LEAST_OVERLAP_IF_UNCITED, false);
-            cited.push(self.sources.iter().find(close).filter(|_| ends_sentence(&claim))?);
-        } else if !bears_out(&cited, &claim, LEAST_OVERLAP_IF_CITED, true) {
+            // With only one source, a translation can be from no other.
+            let may_translate = self.excerpts.len() == 1;
+            let close = |excerpt: &&Excerpt| {
+                self.bears_out(&[excerpt], &claim, LEAST_OVERLAP_IF_UNCITED, may_translate)
+            };
+            cited.push(self.excerpts.iter().find(close).filter(|_| ends_sentence(&claim))?);
+        } else if !self.bears_out(&cited, &claim, LEAST_OVERLAP_IF_CITED, true) {
             return None;
         }
         if !claim.contains(char::is_alphabetic)
@@ -92,46 +121,65 @@ impl Checker {
         {
             return None;
         }
-        let delta = self.answer.push(" ", &claim, &cited).to_owned();
+        let sources = Vec::from_iter(cited.iter().map(|excerpt| &excerpt.source));
+        let delta = self.answer.push(" ", &claim, &sources).to_owned();
         self.passed.push(claim);
         Some(delta)
     }
+
+    fn bears_out(
+        &self,
+        cited: &[&Excerpt],
+        claim: &str,
+        least_overlap: f32,
+        may_translate: bool,
+    ) -> bool {
+        let said = Vec::from_iter(cited.iter().map(|excerpt| excerpt.text.as_str())).join("\n");
+        let trails = cited.iter().flat_map(|excerpt| excerpt.source.trail());
+        let text = Vec::from_iter(trails.chain([said.as_str()])).join("\n");
+        let is_translation = may_translate && Language::of(claim) != Language::of(&said);
+        let overlap = || {
+            Question::new(&FRAMING.replace_all(claim, ""))
+                .coverage(&bm25_weights(&text), &Rarity::even())
+        };
+        // An answer with a dose is never reworded, so any that the LLM gives is its own.
+        let as_source = Source { text: claim.to_owned(), ..cited[0].source.clone() };
+        !prescribes(&as_source, 0..claim.len())
+            && has_its_figures(claim, &text)
+            && has_its_subjects(claim, &text)
+            && !swaps_figures(claim, &said, &self.question)
+            && match is_translation {
+                true => overlap() > 0.0 && keeps_denial(claim, &said),
+                false => overlap() >= least_overlap && !is_turned_round(claim, &text),
+            }
+    }
 }
 
-fn bears_out(sources: &[&Source], claim: &str, least_overlap: f32, may_translate: bool) -> bool {
-    let text = sources
-        .iter()
-        .map(|source| format!("{}\n{}\n", source.trail().join("\n"), source.text))
-        .collect::<String>();
-
-    let is_translation = may_translate && Language::of(claim) != Language::of(&text);
-    let overlap = || {
-        Question::new(&FRAMING.replace_all(claim, ""))
-            .coverage(&bm25_weights(&text), &Rarity::even())
+/// What holds for one crop or pest must not be said of another.
+fn has_its_subjects(claim: &str, source: &str) -> bool {
+    let subjects = |text| {
+        let found = Glossary::built_in()
+            .find_entities(text)
+            .into_iter()
+            .filter(|found| found.confidence == 1.0);
+        let entities = found.map(|found| found.entity);
+        Vec::from_iter(
+            entities.filter(|entity| entity.kind == EntityKind::Crop || is_trouble(entity)),
+        )
     };
-    has_its_figures(claim, &text)
-        && has_its_crops(claim, &text)
-        && (is_translation
-            || (overlap() >= least_overlap
-                && !is_turned_round(claim, &text)
-                && !swaps_figures(claim, &text)))
+    let known = subjects(source);
+    subjects(claim).iter().all(|subject| known.contains(subject))
 }
 
-/// A figure for one crop must not be given to another.
-fn has_its_crops(claim: &str, source: &str) -> bool {
-    let crops = |text| {
-        let found = Glossary::built_in().find_entities(text).into_iter().map(|found| found.entity);
-        found.filter(|entity| entity.kind == EntityKind::Crop).collect::<Vec<_>>()
-    };
-    let known = crops(source);
-    crops(claim).iter().all(|crop| known.contains(crop))
+/// For a translation, whose sentence cannot be told: some sentence must say "not", or not say it, as it does.
+fn keeps_denial(claim: &str, source: &str) -> bool {
+    sentences(source)
+        .into_iter()
+        .any(|span| DENIAL.is_match(&source[span]) == DENIAL.is_match(claim))
 }
 
 /// Whether the source's sentence that is most like the claim says "not" where the claim does not, or the reverse.
 fn is_turned_round(claim: &str, source: &str) -> bool {
-    static DENIAL: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)\b(not|never|avoid|cannot)\b|n['’]t\b|않|말[아것]|말 것|안 ?[되된돼됩]|마세요|금지").expect("the pattern is valid")
-    });
     let (ideas, even) = (Question::new(&FRAMING.replace_all(claim, "")), Rarity::even());
     let scored = sentences(source)
         .into_iter()
@@ -164,10 +212,12 @@ mod tests {
     use crate::fixtures::source;
 
     fn check(pieces: &[&str]) -> Option<String> {
-        let mut checker = Checker::new(vec![
-            source("Keep nights at 16 to 18 °C."),
-            source("Leaf mould spreads above 85% humidity."),
-        ]);
+        let excerpt = |text: &str| Excerpt {
+            source: source(&format!("{text} Days take 25 °C.")),
+            text: text.into(),
+        };
+        let texts = ["Keep nights at 16 to 18 °C.", "Leaf mould spreads above 85% humidity."];
+        let mut checker = Checker::new(texts.map(excerpt).into(), String::new());
         let mut deltas: Vec<String> = pieces.iter().flat_map(|piece| checker.push(piece)).collect();
         deltas.extend(checker.end());
         let answer = checker.into_reply().map(|reply| reply.answer);
@@ -186,6 +236,7 @@ mod tests {
         for sentence in [
             "Keep nights at 17 °C [1].",
             "Keep nights at 16 °C [3].",
+            "밤에는 25℃로 유지하세요 [1].",
             "Keep nights at 16 °C [2].",
             "Keep nights at 16 °F [1].",
             "Leaf mould spreads above 85 ppm [2].",
@@ -193,6 +244,8 @@ mod tests {
             "Never keep nights at 16 °C [1].",
             "Spray copper weekly [1].",
             "Sing to the plants.",
+            "밤에는 만코제브를 살포하세요 [1].",
+            "밤에는 16℃로 유지하지 마세요 [1].",
         ] {
             assert_eq!(check(&[sentence]), None, "{sentence}");
         }

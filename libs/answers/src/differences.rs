@@ -1,14 +1,14 @@
 //! Notices when the best sources answer with different figures, because they disagree or are about different crops.
 
-use smartfarm_language::{Glossary, Language, Question, Rarity, bm25_weights, quantities, say};
+use smartfarm_language::{Glossary, Language, Question, quantities, say};
 use smartfarm_schemas::api::Source;
 use smartfarm_schemas::log::EntityKind;
 
 use crate::citations::CitedAnswer;
-use crate::quotes::{Quote, quotes, terms_of_use};
+use crate::quotes::{Quote, headed, joined, terms_of_use};
 
-/// A second side must score nearly as well as the first.
-const MARGIN: f32 = 0.45;
+/// A second side must have this share of the first one's probability.
+const RIVAL_SHARE: f32 = 0.6;
 /// The share of the figures by which two may differ through rounding.
 const ROUNDING: f64 = 0.03;
 
@@ -18,33 +18,25 @@ pub struct Difference<'a> {
     crops: Option<[String; 2]>,
 }
 
-fn words<'a>((passage, sentence): &Quote<'a>) -> &'a str {
-    &passage.source.text[sentence.span.clone()]
+fn words((passage, unit): &Quote<'_>) -> String {
+    joined(&passage.source, unit.spans.clone())
 }
 
-/// `ranked` has the best sentence first.
+/// `ranked` has the likeliest unit first.
 pub fn find<'a>(question: &str, ranked: &[Quote<'a>]) -> Option<Difference<'a>> {
     let (best, question) = (ranked.first()?, Question::new(question));
-    // The crop may be in a heading, but what the figure is of must be in the sentence.
     let is_on_the_point =
-        |quote: &Quote<'_>| question.wanted.is_some_and(|wanted| wanted.is_in(words(quote)));
-    let coverage = |quote: &Quote<'_>| {
-        question.coverage(
-            &bm25_weights(&format!("{}\n{}", quote.0.source.trail().join("\n"), words(quote))),
-            &Rarity::even(),
-        )
-    };
+        |quote: &Quote<'_>| question.wanted.is_some_and(|wanted| wanted.is_in(&words(quote)));
     let is_rival = |other: &&Quote<'_>| {
         other.0.source.document != best.0.source.document
-            && other.1.score >= best.1.score - MARGIN
+            && other.1.probability >= RIVAL_SHARE * best.1.probability
             && is_on_the_point(other)
-            && coverage(other) >= coverage(best)
-            && is_of_soil(words(other)) == is_of_soil(words(best))
+            && is_of_soil(&words(other)) == is_of_soil(&words(best))
     };
     let other = ranked
         .iter()
         .find(is_rival)
-        .filter(|other| is_on_the_point(best) && disagree(words(best), words(other)))?;
+        .filter(|other| is_on_the_point(best) && disagree(&words(best), &words(other)))?;
     let crops = crop_of(best).zip(crop_of(other)).filter(|(first, second)| first.0 != second.0);
     if crops.is_some() && question.names.iter().any(|name| name.kind == EntityKind::Crop) {
         return None;
@@ -67,7 +59,7 @@ fn crop_of(quote: &Quote<'_>) -> Option<(String, String)> {
         })?;
         Some((found.entity.id, text[found.span].to_owned()))
     };
-    quote.0.source.trail().into_iter().rev().chain([words(quote)]).find_map(crop_in)
+    quote.0.source.trail().into_iter().rev().chain([words(quote).as_str()]).find_map(crop_in)
 }
 
 /// They have figures in one unit, and none of those overlap.
@@ -94,14 +86,13 @@ impl Difference<'_> {
         if self.crops.is_none() {
             answer.remark(&say!(language, "sources-differ"));
         }
-        for (at, (passage, sentence)) in self.sides.iter().enumerate() {
+        for (at, (passage, unit)) in self.sides.iter().enumerate() {
             let label = self
                 .crops
                 .as_ref()
                 .map_or_else(|| dated(&passage.source), |crops| crops[at].clone());
-            let quote = quotes(&passage.source, vec![sentence.span.clone()]).join(" ");
-            let terms =
-                terms_of_use(&passage.source, std::slice::from_ref(&sentence.span), language);
+            let quote = headed(&passage.source, unit.spans.clone());
+            let terms = terms_of_use(&passage.source, &unit.spans, language);
             let said = format!("{label}: {quote}{}", terms.unwrap_or_default());
             answer.push("\n", &said, &[&passage.source]);
         }

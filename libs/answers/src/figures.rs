@@ -1,9 +1,16 @@
 //! Whether a source gives the figures that a claim takes from it.
 
-use smartfarm_language::{Quantity, Question, Rarity, bm25_weights, quantities, sentences};
+use std::sync::LazyLock;
 
-/// A sentence that holds this much more of a claim's words than another is the one that it retells.
-const CLEAR_LEAD: f32 = 0.25;
+use regex::Regex;
+use smartfarm_language::{
+    Quantity, Question, Rarity, bm25_weights, pattern, quantities, sentences, table_header,
+};
+
+use crate::quotes::cells_as_prose;
+
+/// The rest of a figure's sentence or row says less of it than its own clause or column, and so does the question.
+const FAR_WORDS: f32 = 0.5;
 
 /// Each number must be in the source, with the unit that the claim gives it.
 pub fn has_its_figures(claim: &str, source: &str) -> bool {
@@ -44,25 +51,96 @@ fn stands_together(stated: &Quantity, source: &str) -> bool {
     sentences(source).into_iter().any(|span| holds_both(&source[span]))
 }
 
-/// Whether the claim has the words of one sentence and, in place of its figure, that of another.
-/// A table's row has too few words to tell.
-pub fn swaps_figures(claim: &str, source: &str) -> bool {
-    let stated = quantities(claim);
-    let words = claim.replace(|c: char| c.is_ascii_digit(), "");
-    let (ideas, even) = (Question::new(&words), Rarity::even());
-    let (mut with_its_figure, mut with_another) = (None::<f32>, 0f32);
-    for sentence in sentences(source).into_iter().map(|span| &source[span]) {
-        let (own, alike) = (quantities(sentence), ideas.coverage(&bm25_weights(sentence), &even));
-        let is_same_unit =
-            |own: &Quantity| own.unit.is_some() && stated.iter().any(|one| one.unit == own.unit);
-        if stated.iter().any(|one| gives(&own, one.low) && gives(&own, one.high)) {
-            let alike = if sentence.contains(" | ") { 1.0 } else { alike };
-            with_its_figure = Some(alike.max(with_its_figure.unwrap_or_default()));
-        } else if own.iter().any(is_same_unit) {
-            with_another = with_another.max(alike);
+/// A clause or a cell with figures in it.
+struct Statement {
+    figures: Vec<Quantity>,
+    /// Its own words, or its column's name.
+    near: String,
+    /// Its sentence, or its row's label.
+    far: String,
+    is_cell: bool,
+}
+
+fn statements(text: &str) -> Vec<Statement> {
+    static JOINT: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"[,;] | (and|but|while) |(이고|이며|하고|하며) "));
+    let words = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
+    let (rows, prose): (Vec<&str>, Vec<&str>) = text.lines().partition(|line| line.contains(" | "));
+    let (table, mut statements) = (rows.join("\n"), Vec::new());
+    let (header, rows) = table.split_at(table_header(&table).end);
+    for row in rows.lines().skip(1) {
+        let label =
+            Vec::from_iter(row.split(" | ").filter(|cell| quantities(cell).is_empty())).join(" ");
+        for cell in cells_as_prose(header, row).split("; ") {
+            statements.push(Statement {
+                figures: quantities(cell),
+                near: words(cell),
+                far: label.clone(),
+                is_cell: true,
+            });
         }
     }
-    with_its_figure.is_some_and(|alike| with_another >= alike + CLEAR_LEAD)
+    for sentence in
+        prose.iter().flat_map(|line| sentences(line).into_iter().map(|span| &line[span]))
+    {
+        let figures = quantities(sentence);
+        // The "and" of "between 16 and 18" parts nothing.
+        let joints = JOINT.find_iter(sentence).map(|joint| joint.end());
+        let joints = joints.filter(|at| {
+            !figures.iter().any(|figure| figure.span.start < *at && *at < figure.span.end)
+        });
+        let mut start = 0;
+        for end in joints.chain([sentence.len()]) {
+            let clause = &sentence[std::mem::replace(&mut start, end)..end];
+            statements.push(Statement {
+                figures: quantities(clause),
+                near: words(clause),
+                far: words(sentence),
+                is_cell: false,
+            });
+        }
+    }
+    statements.retain(|statement| !statement.figures.is_empty());
+    statements
+}
+
+/// Whether a figure of the claim has the words of another cell, clause or sentence than its own. The
+/// glossary's names count in either language, so a translation is held to this too.
+pub fn swaps_figures(claim: &str, source: &str, question: &str) -> bool {
+    let (known, even) = (statements(source), Rarity::even());
+    let likeness = |words: &str, statement: &Statement| {
+        let share = |text: &str| Question::new(words).coverage(&bm25_weights(text), &even);
+        share(&statement.near) + FAR_WORDS * share(&statement.far)
+    };
+    // A name such as "night" tells two figures apart, and a word such as "keep" does not.
+    let shared_names = |words: &str, statement: &Statement| {
+        let names = Question::new(&statement.near).names;
+        Question::new(words).names.iter().filter(|name| names.contains(name)).count() as f32
+    };
+    statements(claim).iter().any(|stated| {
+        stated.figures.iter().any(|figure| {
+            let is_its_own = |own: &&Statement| {
+                gives(&own.figures, figure.low) && gives(&own.figures, figure.high)
+            };
+            let could_be = |other: &&Statement| {
+                other
+                    .figures
+                    .iter()
+                    .any(|own| own.unit.zip(figure.unit).is_none_or(|(own, unit)| own == unit))
+            };
+            let fit = |own: &Statement| {
+                shared_names(&stated.near, own)
+                    + likeness(&stated.near, own)
+                    + FAR_WORDS * (FAR_WORDS * likeness(&stated.far, own) + likeness(question, own))
+            };
+            let (own, others): (Vec<_>, Vec<_>) = known.iter().partition(is_its_own);
+            // A cell has too few words to be held against a sentence.
+            let is_cell = own.iter().any(|own| own.is_cell);
+            let others = others.into_iter().filter(|other| other.is_cell || !is_cell);
+            let best_own = own.into_iter().map(fit).reduce(f32::max);
+            best_own.is_some_and(|best| others.filter(could_be).any(|other| fit(other) > best))
+        })
+    })
 }
 
 fn gives(quantities: &[Quantity], value: f64) -> bool {
@@ -80,7 +158,7 @@ mod tests {
         "딸기는 낮에 25℃ 안팎에서 잘 자란다. 겨울철 야간 온도는 5℃ 이상으로 유지한다.";
 
     fn passes(claim: &str, source: &str) -> bool {
-        has_its_figures(claim, source) && !swaps_figures(claim, source)
+        has_its_figures(claim, source) && !swaps_figures(claim, source, "")
     }
 
     #[test]
@@ -89,10 +167,22 @@ mod tests {
             ("Keep the night temperature between 21 and 27 °C for good fruit set.", GUIDE),
             ("Tomatoes grow best at 16 to 18 °C during the day.", GUIDE),
             ("It should be 21 to 23 °C.", GUIDE),
+            ("Keep seedlings at 20 to 23 °C at night.", GUIDE),
+            ("Keep seedlings at 15 to 17 °C at night.", GUIDE),
+            ("Keep 25 °C at night.", "Keep 25 °C by day and 17 °C at night."),
+            ("Keep the night temperature at 25 °C.", KOREAN),
             ("겨울철 야간 온도는 25℃ 이상으로 유지하세요.", KOREAN),
         ] {
             assert!(!passes(claim, source), "{claim}");
         }
+    }
+
+    #[test]
+    fn a_claim_too_short_to_tell_is_held_to_the_question() {
+        let swaps = |claim| {
+            swaps_figures(claim, "Keep 25 °C by day and 17 °C at night.", "How warm at night?")
+        };
+        assert!(swaps("It is 25 °C.") && !swaps("It is 17 °C."));
     }
 
     #[test]

@@ -1,20 +1,24 @@
 use smartfarm_language::sentences;
 use smartfarm_schemas::api::{AskRequest, Source};
-use smartfarm_schemas::question::{Evidence, EvidencePassage, ScoredSentence};
+use smartfarm_schemas::question::{Evidence, EvidencePassage, EvidenceUnit};
 
 pub fn source(text: &str) -> Source {
     Source::new("guide.md".parse().unwrap(), 1, text.into())
 }
 
-pub fn passage(text: &str, support: f32, scores: &[f32]) -> EvidencePassage {
-    let sentences = sentences(text)
-        .into_iter()
-        .zip(scores)
-        .map(|(span, score)| ScoredSentence { span, score: *score });
+/// With a probability for each of its sentences.
+pub fn passage(text: &str, probabilities: &[f32]) -> EvidencePassage {
+    let unit = |(span, probability): (_, &f32)| EvidenceUnit {
+        spans: vec![span],
+        probability: *probability,
+        ..Default::default()
+    };
+    let mut units = Vec::from_iter(sentences(text).into_iter().zip(probabilities).map(unit));
+    units.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     EvidencePassage {
         source: source(text),
-        support,
-        sentences: sentences.collect(),
+        units,
+        may_mislead: false,
         part: 0,
         path: None,
         channels: vec![],
@@ -30,7 +34,9 @@ pub fn evidence(question: &str, passages: Vec<EvidencePassage>) -> Evidence {
         look_alikes: None,
         treatments: vec![],
         overview: vec![],
+        remedy: None,
         report: None,
+        still_reading: 0,
         timings_ms: Default::default(),
         parts: vec![question.into()],
     }

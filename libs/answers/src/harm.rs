@@ -4,17 +4,12 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use smartfarm_language::learning::{Features, HASHED, Softmax, letters, runs};
 use unicode_normalization::UnicodeNormalization;
 
-const HASHED: usize = 1 << 16;
-const LONGEST_RUN: usize = 5;
 const CUE_VALUE: f32 = 0.7;
-const EPOCHS: usize = 15;
-const RATE: f32 = 0.5;
 /// Below a half, since a missed emergency costs more than first aid that nobody needed.
 const LEAST_CHANCE: f32 = 0.2;
-
-type Features = Vec<(usize, f32)>;
 
 struct Classifier {
     cues: Vec<Vec<String>>,
@@ -64,21 +59,8 @@ impl Classifier {
     }
 }
 
-/// Hangul is taken apart into its letters, so that endings and typing slips change few of the runs.
 fn features(text: &str, cues: &[Vec<String>]) -> Features {
-    let text = text.to_lowercase().replace(['\'', '’'], "");
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let letters: Vec<char> = format!(" {} ", Vec::from_iter(words).join(" ")).nfd().collect();
-    let mut runs = BTreeSet::new();
-    for run in (2..=LONGEST_RUN).flat_map(|length| letters.windows(length)) {
-        let fnv = run
-            .iter()
-            .fold(2_166_136_261, |hash: u32, c| (hash ^ u32::from(*c)).wrapping_mul(16_777_619));
-        runs.insert((fnv ^ fnv >> 16) as usize % HASHED);
-    }
-    let share = (runs.len() as f32).sqrt().recip();
-    let mut features = Vec::from_iter(runs.into_iter().map(|run| (run, share)));
-    let text = String::from_iter(letters);
+    let (mut features, text) = (runs("", text, 1.0), letters(text));
     let groups =
         Vec::from_iter((0..cues.len()).filter(|at| cues[*at].iter().any(|cue| text.contains(cue))));
     for (at, first) in groups.iter().enumerate() {
@@ -89,50 +71,4 @@ fn features(text: &str, cues: &[Vec<String>]) -> Features {
     }
     features.push((HASHED + cues.len().pow(2), 1.0));
     features
-}
-
-struct Softmax {
-    classes: usize,
-    /// For each feature, one for each class.
-    weights: Vec<f32>,
-}
-
-impl Softmax {
-    /// By AdaGrad, in an order that is mixed and yet always the same.
-    fn fit(examples: &[(&Features, usize)], width: usize, classes: usize) -> Self {
-        let mut model = Self { classes, weights: vec![0.0; width * classes] };
-        let mut squares = vec![0.1_f32; width * classes];
-        for epoch in 0..EPOCHS {
-            let mut order = Vec::from_iter(0..examples.len());
-            order.sort_by_key(|at| {
-                ((at + epoch * examples.len()) as u32).wrapping_mul(2_654_435_761)
-            });
-            for (features, class) in order.into_iter().map(|at| examples[at]) {
-                let mut errors = model.chances(features);
-                errors[class] -= 1.0;
-                for (feature, value) in features {
-                    for (at, error) in (feature * classes..).zip(&errors) {
-                        let slope = value * error;
-                        squares[at] += slope * slope;
-                        model.weights[at] -= RATE * slope / squares[at].sqrt();
-                    }
-                }
-            }
-        }
-        model
-    }
-
-    fn chances(&self, features: &Features) -> Vec<f32> {
-        let score = |class: usize| -> f32 {
-            features
-                .iter()
-                .map(|(feature, value)| value * self.weights[feature * self.classes + class])
-                .sum()
-        };
-        let scores = Vec::from_iter((0..self.classes).map(score));
-        scores
-            .iter()
-            .map(|own| scores.iter().map(|other| (other - own).exp()).sum::<f32>().recip())
-            .collect()
-    }
 }

@@ -3,8 +3,7 @@
 mod checker;
 mod citations;
 mod differences;
-pub mod evidence;
-pub mod excerpts;
+pub mod doubt;
 mod explanation;
 mod figures;
 mod first_aid;
@@ -16,6 +15,7 @@ mod overview;
 pub mod prompt;
 pub mod quoted;
 mod quotes;
+pub mod reading;
 mod report;
 pub mod sensors;
 mod speech;

@@ -1,155 +1,153 @@
-//! An answer made of the sources' own sentences.
+//! The three outcomes: an answer in the sources' own words, the pages that come closest, or nothing.
 
 use std::ops::Range;
 
-use smartfarm_language::{Language, say};
-use smartfarm_schemas::api::{AskReply, Mode};
-use smartfarm_schemas::question::{Evidence, EvidencePassage, LEAST_SUPPORT};
+use smartfarm_language::{Language, say, starts_list_item};
+use smartfarm_schemas::api::{AskReply, Kind, Mode, Source};
+use smartfarm_schemas::question::{Evidence, Topic};
 
 use crate::citations::CitedAnswer;
-use crate::quotes::{Quote, quotes, terms_of_use};
+use crate::quotes::{Quote, headed, joined, terms_of_use};
+use crate::reading::Odds;
 use crate::{differences, likeness, overview, report};
 
-/// Beside a passage that is plainly about the question, a doubtful one is left out.
-const SUPPORT_MARGIN: f32 = 0.3;
-const MOST_QUOTES: usize = 3;
-/// A further quote must score nearly as well as the best.
-const QUOTE_MARGIN: f32 = 0.3;
+const MOST_CLOSEST: usize = 3;
+/// Further units of the best one's passage go with it, if they have this share of its probability
+/// and the quote stays this short.
+const COMPANION_SHARE: f32 = 0.1;
+const LONGEST_QUOTE_CHARS: usize = 300;
 
-/// A sentence that opens like this leans on the one before it.
-const LEANING_OPENINGS: [&str; 14] = [
-    "It ",
-    "Its ",
-    "They ",
-    "This ",
-    "These ",
-    "Such ",
-    "However",
-    "이는 ",
-    "이것",
-    "이때",
-    "이러한 ",
-    "그러나 ",
-    "따라서 ",
-    "그러므로 ",
-];
-
-/// The sentences of the passages that are about one part of the question, best first.
+/// The units that may answer one part of the question, the likeliest first.
 fn ranked(evidence: &Evidence, part: usize) -> Vec<Quote<'_>> {
-    let passages = || evidence.passages.iter().filter(|passage| passage.part == part);
-    let best = passages().map(|passage| passage.support).fold(0.0, f32::max);
-    let supported =
-        passages().filter(|passage| passage.support >= LEAST_SUPPORT.max(best - SUPPORT_MARGIN));
-    let mut ranked: Vec<Quote<'_>> = supported
-        .flat_map(|passage| passage.sentences.iter().map(move |sentence| (passage, sentence)))
-        .collect();
-    ranked.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
+    let passages = evidence.passages.iter().filter(|passage| passage.part == part);
+    let units = passages.flat_map(|passage| passage.units.iter().map(move |unit| (passage, unit)));
+    let mut ranked = Vec::from_iter(units.filter(|(_, unit)| unit.probability > 0.0));
+    ranked.sort_by(|(_, a), (_, b)| b.probability.total_cmp(&a.probability));
     ranked
 }
 
 pub struct Quoted {
     pub reply: AskReply,
+    /// What it quotes of each source, for an LLM to word.
+    pub excerpts: Vec<Excerpt>,
     /// It holds figures, a dose, a caution, two sides or a question back, which an LLM's wording would lose.
     pub must_stand: bool,
 }
 
+#[derive(Clone, PartialEq)]
+pub struct Excerpt {
+    pub source: Source,
+    pub text: String,
+}
+
 pub fn answer(evidence: &Evidence) -> Quoted {
+    let degraded = evidence.degraded.clone();
     if let Some(report) = &evidence.report {
-        return Quoted {
-            reply: AskReply { degraded: evidence.degraded.clone(), ..report::answer(report) },
-            must_stand: true,
-        };
+        let reply = AskReply { degraded, ..report::answer(report) };
+        return Quoted { reply, excerpts: vec![], must_stand: true };
     }
     let (language, mut answer) = (language_of(evidence), CitedAnswer::default());
     let (mut must_stand, mut question_back) = (evidence.look_alikes.is_some(), None);
+    let (mut closest, mut excerpts) = (Vec::new(), Vec::new());
     for part in 0..evidence.parts.len().max(1) {
-        let (question, ranked) = (
-            evidence.parts.get(part).unwrap_or(&evidence.request.question),
-            ranked(evidence, part),
-        );
-        let is_treatment = evidence.treatments.contains(&part);
+        let question = evidence.parts.get(part).unwrap_or(&evidence.request.question);
+        let (ranked, is_treatment) = (ranked(evidence, part), evidence.treatments.contains(&part));
         must_stand |= is_treatment;
         if part == 0 && !is_treatment && overview::write(&evidence.overview, language, &mut answer)
         {
             must_stand = true;
-        } else if ranked.is_empty() && evidence.parts.len() > 1 {
-            answer.remark(&format!("{} ({question})", decline(language, is_treatment)));
+        } else if !ranked.first().is_some_and(|(_, best)| Odds::is_sure(best.probability)) {
+            let is_near = add_closest(&ranked, &mut closest);
+            answer.remark(&format!("{} ({question})", decline(language, is_treatment, is_near)));
             must_stand = true;
         } else if let Some(difference) = differences::find(question, &ranked) {
             question_back = difference.write(language, &mut answer).or(question_back);
             must_stand = true;
         } else {
-            must_stand |= quote(ranked, language, &mut answer);
+            must_stand |= quote(&ranked, language, &mut answer, &mut excerpts);
         }
     }
-    let otherwise = match &evidence.look_alikes {
-        Some(look_alikes) => {
-            let is_away = evidence.degraded.iter().any(|part| part == "image");
-            likeness::write(look_alikes, is_away, language, &mut answer)
-        }
-        None => decline(language, !evidence.treatments.is_empty()),
-    };
+    if let Some(Topic { name, source }) = evidence.remedy.as_ref().filter(|_| !excerpts.is_empty())
+    {
+        answer.push("\n", &say!(language, "see-remedy", name), &[source]);
+    }
+    // A wording would drop steps, or the way to the remedy. A translation has the original after it.
+    let has_list = excerpts
+        .iter()
+        .any(|own| own.source.kind != Kind::Table && own.text.lines().any(starts_list_item));
+    let is_foreign = excerpts.iter().any(|own| Language::of(&own.text) != language);
+    must_stand |= (has_list || evidence.remedy.is_some()) && !is_foreign;
+    let mut otherwise = decline(language, !evidence.treatments.is_empty(), !closest.is_empty());
+    if let Some(look_alikes) = &evidence.look_alikes {
+        let is_away = evidence.degraded.iter().any(|part| part == "image");
+        otherwise = likeness::write(look_alikes, is_away, language, &mut answer);
+    }
+    if evidence.still_reading > 0 {
+        otherwise +=
+            &format!(" {}", say!(language, "still-reading", count = evidence.still_reading));
+    }
     question_back.iter().for_each(|question| answer.remark(question));
     let reply = answer.into_reply(Mode::Quoted).unwrap_or_else(|| AskReply::unanswered(otherwise));
     let is_as_asked = evidence.parts == std::slice::from_ref(&evidence.request.question);
     let understood_as = if is_as_asked { vec![] } else { evidence.parts.clone() };
-    Quoted {
-        reply: AskReply {
-            degraded: evidence.degraded.clone(),
-            understood_as,
-            question_back,
-            ..reply
-        },
-        must_stand,
+    let still_reading = evidence.still_reading;
+    let reply =
+        AskReply { closest, still_reading, degraded, understood_as, question_back, ..reply };
+    Quoted { reply, excerpts, must_stand }
+}
+
+/// Returns whether any passage comes close.
+fn add_closest(ranked: &[Quote<'_>], closest: &mut Vec<Source>) -> bool {
+    let is_near = ranked.first().is_some_and(|(_, best)| Odds::is_near(best.probability));
+    for (passage, _) in ranked.iter().filter(|(passage, _)| is_near && !passage.may_mislead) {
+        if closest.len() < MOST_CLOSEST && !closest.contains(&passage.source) {
+            closest.push(passage.source.clone());
+        }
     }
+    is_near
 }
 
 /// Returns whether it gave a chemical or a dose.
-fn quote(ranked: Vec<Quote<'_>>, language: Language, answer: &mut CitedAnswer) -> bool {
-    let enough = ranked.first().map_or(0.0, |(_, best)| best.score - QUOTE_MARGIN);
-
-    let (mut chosen, mut said) = (Vec::<(&EvidencePassage, Vec<Range<usize>>)>::new(), Vec::new());
-    for (passage, sentence) in
-        ranked.into_iter().take_while(|(_, sentence)| sentence.score >= enough)
+fn quote(
+    ranked: &[Quote<'_>],
+    language: Language,
+    answer: &mut CitedAnswer,
+    excerpts: &mut Vec<Excerpt>,
+) -> bool {
+    let (passage, best) = ranked[0];
+    let mut spans = best.spans.clone();
+    let text = &passage.source.text;
+    let touch = |a: &Range<usize>, b: &Range<usize>| {
+        text.get(a.end.min(b.end)..a.start.max(b.start)).is_none_or(|gap| gap.trim().is_empty())
+    };
+    for other in
+        passage.units.iter().filter(|other| other.probability >= COMPANION_SHARE * best.probability)
     {
-        let words = &passage.source.text[sentence.span.clone()];
-        if said.len() == MOST_QUOTES || said.contains(&words) {
-            continue;
-        }
-        said.push(words);
-        let span = readable_alone(passage, sentence.span.clone());
-        match chosen.iter_mut().find(|(quoted, _)| quoted.source == passage.source) {
-            Some((_, spans)) => spans.push(span),
-            None => chosen.push((passage, vec![span])),
+        // A sentence that was skipped might have changed the subject, which a row or an item names itself.
+        let follows_on = match &other.spans[..] {
+            [only] => spans.iter().any(|own| touch(own, only)),
+            _ => true,
+        };
+        let with_it: Vec<Range<usize>> = [&spans[..], &other.spans].concat();
+        if follows_on
+            && headed(&passage.source, with_it.clone()).chars().count() <= LONGEST_QUOTE_CHARS
+        {
+            spans = with_it;
         }
     }
+    let mut pieces =
+        Vec::from_iter(best.rest.iter().map(|(source, spans)| (source, spans.clone())));
+    pieces.push((&passage.source, spans));
+    pieces.sort_by_key(|(source, _)| source.passage);
     let mut has_dose = false;
-    for (passage, spans) in chosen {
-        let terms = terms_of_use(&passage.source, &spans, language);
+    for (place, (source, spans)) in pieces.into_iter().enumerate() {
+        let terms = terms_of_use(source, &spans, language);
         has_dose |= terms.is_some();
-        for quote in quotes(&passage.source, spans) {
-            answer.push("\n", &(quote + terms.as_deref().unwrap_or_default()), &[&passage.source]);
-        }
+        excerpts.push(Excerpt { source: source.clone(), text: joined(source, spans.clone()) });
+        let words = if place == 0 { headed(source, spans) } else { joined(source, spans) };
+        answer.push("\n", &(words + &terms.unwrap_or_default()), &[source]);
     }
     has_dose
-}
-
-/// It grows only by sentences that `retrieve` has allowed.
-fn readable_alone(passage: &EvidencePassage, mut span: Range<usize>) -> Range<usize> {
-    let text = &passage.source.text;
-    let touch =
-        |end: usize, start: usize| text.get(end..start).is_some_and(|gap| gap.trim().is_empty());
-    let (quote, allowed) = (&text[span.clone()], || passage.sentences.iter().map(|own| &own.span));
-    if LEANING_OPENINGS.iter().any(|opening| quote.starts_with(opening)) {
-        span.start =
-            allowed().find(|own| touch(own.end, span.start)).map_or(span.start, |own| own.start);
-    }
-    // It announces a list or puts a question, and what follows is the answer.
-    if quote.ends_with([':', '?']) {
-        span.end = allowed()
-            .fold(span.end, |end, next| if touch(end, next.start) { next.end } else { end });
-    }
-    span
 }
 
 /// A photo may come with no words, and then the captions are all there is to go by.
@@ -159,13 +157,17 @@ fn language_of(evidence: &Evidence) -> Language {
     Language::of(caption.filter(|_| question.trim().is_empty()).unwrap_or(question))
 }
 
-fn decline(language: Language, is_treatment: bool) -> String {
-    if is_treatment { say!(language, "follow-the-label") } else { say!(language, "not-found") }
+fn decline(language: Language, is_treatment: bool, is_near: bool) -> String {
+    match (is_treatment, is_near) {
+        (true, _) => say!(language, "follow-the-label"),
+        (false, true) => say!(language, "not-sure"),
+        (false, false) => say!(language, "not-found"),
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use smartfarm_schemas::api::Kind;
+    use smartfarm_schemas::question::EvidencePassage;
 
     use super::*;
     use crate::fixtures::{evidence, passage};
@@ -175,7 +177,7 @@ mod tests {
     }
 
     fn from(document: &str, title: &str, text: &str) -> EvidencePassage {
-        let mut passage = passage(text, 0.9, &[1.0]);
+        let mut passage = passage(text, &[0.99]);
         passage.source.document = document.parse().unwrap();
         (passage.source.title, passage.source.date) =
             (Some(title.into()), Some(document[..4].into()));
@@ -224,7 +226,7 @@ mod tests {
 
     #[test]
     fn a_part_with_no_evidence_is_declined_by_itself() {
-        let mut two = evidence("When? Why?", vec![passage("At dawn.", 0.9, &[1.0])]);
+        let mut two = evidence("When? Why?", vec![passage("At dawn.", &[0.99])]);
         two.parts = vec!["When?".into(), "Why?".into()];
         assert_eq!(
             answer(&two).answer,
@@ -233,29 +235,19 @@ mod tests {
     }
 
     #[test]
-    fn quotes_the_best_sentences_and_cites_only_what_it_quotes() {
-        let reply = answer(&evidence(
-            "When?",
-            vec![
-                passage("Prune weekly. Water at dawn[7].", 0.9, &[1.0, 1.95]),
-                passage("Feed daily.", 0.9, &[0.5]),
-                passage("Mould likes damp. It spreads at night.", 0.8, &[0.1, 2.0]),
-            ],
-        ));
-        assert_eq!(
-            reply.answer,
-            "Mould likes damp. It spreads at night. [1]\nWater at dawn (7). [2]"
-        );
-        assert_eq!(
-            reply.sources.iter().map(|source| &source.text[..5]).collect::<Vec<_>>(),
-            ["Mould", "Prune"]
-        );
+    fn quotes_the_best_unit_with_its_likely_neighbours_and_cites_only_what_it_quotes() {
+        let best = passage("Prune weekly. Water at dawn[7]. Or at dusk.", &[0.01, 0.99, 0.5]);
+        let reply = answer(&evidence("When?", vec![passage("Feed daily.", &[0.3]), best.clone()]));
+        assert_eq!(reply.answer, "Water at dawn (7). Or at dusk. [1]");
+        assert_eq!((reply.sources, reply.closest), (vec![best.source], vec![]));
     }
 
     #[test]
     fn a_row_comes_with_its_header() {
-        let mut table = passage("Crop | pH\nTomato | 5.8\nLettuce | 6.0", 0.9, &[0.0, 0.0, 1.0]);
+        let mut table = passage("Crop | pH\nTomato | 5.8\nLettuce | 6.0", &[0.99]);
         table.source.kind = Kind::Table;
+        let row = smartfarm_language::units(&table.source.text, Kind::Table).swap_remove(1);
+        table.units[0].spans = row.lead.into_iter().chain([row.body]).collect();
         assert_eq!(
             answer(&evidence("Lettuce pH?", vec![table])).answer,
             "Crop | pH\nLettuce | 6.0 [1]"
@@ -263,10 +255,25 @@ mod tests {
     }
 
     #[test]
-    fn declines_in_the_askers_language_when_the_evidence_is_weak() {
+    fn what_is_not_sure_is_shown_as_close_and_never_quoted() {
+        let passages = ["Feed daily.", "Feed weekly.", "Feed never.", "Feed well."]
+            .map(|text| passage(text, &[0.3]));
+        let reply = answer(&evidence("When?", passages.into()));
+        assert!(!reply.answered && reply.sources.is_empty() && reply.closest.len() == MOST_CLOSEST);
+        assert!(reply.answer.starts_with("I am not sure.") && !reply.answer.contains("Feed"));
+    }
+
+    #[test]
+    fn declines_in_the_askers_language_when_nothing_is_near() {
         let reply =
-            answer(&evidence("김치는 어떻게 담그나요?", vec![passage("Feed daily.", 0.2, &[3.0])]));
-        assert!(!reply.answered && reply.sources.is_empty());
+            answer(&evidence("김치는 어떻게 담그나요?", vec![passage("Feed daily.", &[0.001])]));
+        assert!(!reply.answered && reply.sources.is_empty() && reply.closest.is_empty());
         assert_eq!(Language::of(&reply.answer), Language::Korean);
+    }
+
+    #[test]
+    fn a_document_that_is_still_being_read_is_mentioned() {
+        let reply = answer(&Evidence { still_reading: 1, ..evidence("When?", vec![]) });
+        assert!(reply.answer.ends_with("One document is still being read, so ask again soon."));
     }
 }

@@ -3,7 +3,9 @@
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
-use smartfarm_language::{Language, pattern, say, sentences};
+use smartfarm_language::{Language, pattern, say, sentences, table_header};
+
+use crate::quotes::cells_as_prose;
 
 const SENTENCE_CHARS: usize = 200;
 
@@ -45,7 +47,9 @@ pub fn speech(answer: &str) -> String {
     });
     let [markup, unit, range, minus, spaces] = &*PATTERNS;
     let language = Language::of(answer);
-    let plain = markup.replace_all(&rows_as_prose(answer), "").into_owned();
+    // Headings and a lead-in are spoken with what follows them, and do not count as a sentence.
+    let prose = rows_as_prose(answer).replace(" › ", ", ").replace(":\n", ": ").replace(" … ", " ");
+    let plain = markup.replace_all(&prose, "").into_owned();
     let spoken = unit.replace_all(&plain, |found: &Captures<'_>| {
         let (_, id) =
             UNITS[(0..UNITS.len()).find(|at| found.get(at + 2).is_some()).unwrap_or_default()];
@@ -66,26 +70,14 @@ pub fn speech(answer: &str) -> String {
 
 /// A table's row is read with its header: "Crop Lettuce, pH 6.0".
 fn rows_as_prose(answer: &str) -> String {
-    let (mut header, mut lines) = (None::<Vec<&str>>, Vec::new());
-    for line in answer.lines() {
-        let cells: Vec<&str> = line.split(" | ").collect();
-        match &header {
-            _ if cells.len() == 1 => {
-                header = None;
-                lines.push(line.to_owned());
-            }
-            Some(names) => lines.push(
-                names
-                    .iter()
-                    .zip(cells)
-                    .map(|(name, cell)| format!("{name} {cell}"))
-                    .collect::<Vec<_>>()
-                    .join(", "),
-            ),
-            None => header = Some(cells),
-        }
+    let (all, mut lines) = (Vec::from_iter(answer.lines()), Vec::new());
+    for run in all.chunk_by(|a, b| a.contains(" | ") && b.contains(" | ")) {
+        let table = run.join("\n");
+        let (header, rows) = table.split_at(table_header(&table).end);
+        let spoken = |row| cells_as_prose(header, row).replace(": ", " ").replace("; ", ", ");
+        lines.extend(rows.lines().skip(1).map(spoken));
+        lines.extend(rows.is_empty().then(|| header.replace(" | ", ", ")));
     }
-    lines.extend(header.filter(|_| lines.is_empty()).map(|cells| cells.join(", ")));
     lines.join("\n")
 }
 
@@ -117,6 +109,10 @@ mod tests {
                 "야간 온도는 5에서 8도로, 탄산가스는 800피피엠으로 유지한다.",
             ),
             ("Crop | EC\nLettuce | 1.2 dS/m [1]", "Crop Lettuce, EC 1.2 decisiemens per metre"),
+            (
+                "Feed › Rates:\nSeason | Rate | Rate\nSeason | N | P\nSpring | 10 | 8 [1]",
+                "Feed, Rates: Season Spring, Rate N 10, Rate P 8",
+            ),
             ("Give 5 good **waterings** of 2 L.", "Give 5 good waterings of 2 litres."),
         ] {
             assert_eq!(speech(answer), spoken);

@@ -81,11 +81,12 @@ impl Client {
         let request =
             self.request(Method::POST, "ask").json(&AskRequest { stream: Some(true), ..request });
         let mut events = self.send(request).await?.bytes_stream().eventsource();
-        let mut is_wording = false;
+        let (mut is_wording, mut was_answered) = (false, false);
         while let Some(event) = events.try_next().await? {
             match event.event.as_str() {
                 "quoted" => {
                     let reply: AskReply = serde_json::from_str(&event.data)?;
+                    was_answered = reply.answered;
                     print(&reply.answer)?;
                     self.print_sources(&reply)?;
                 }
@@ -105,7 +106,14 @@ impl Client {
                     if is_wording {
                         print(if reply.mode == Mode::Llm { "" } else { " … (broke off)" })?;
                     }
-                    if reply.mode == Mode::Llm {
+                    let is_settled = reply.answered && !was_answered;
+                    if is_settled && reply.mode != Mode::Llm {
+                        print(format_args!(
+                            "\nThe model has read the closest page, and finds the answer there:\n{}",
+                            reply.answer
+                        ))?;
+                    }
+                    if reply.mode == Mode::Llm || is_settled {
                         self.print_sources(&reply)?;
                     }
                     warn_if_degraded(&reply.degraded);
@@ -121,7 +129,11 @@ impl Client {
     fn print_sources(&self, reply: &AskReply) -> anyhow::Result<()> {
         (1..).zip(&reply.sources).try_for_each(|(number, source)| {
             print(format_args!("  [{number}] {}", self.place(source)))
-        })
+        })?;
+        reply
+            .closest
+            .iter()
+            .try_for_each(|source| print(format_args!("  closest: {}", self.place(source))))
     }
 
     pub(super) fn place(&self, source: &Source) -> String {

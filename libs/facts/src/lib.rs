@@ -1,6 +1,8 @@
-//! Finds the graph's facts in a batch of sections, by rules alone.
+//! Finds the graph's facts in a batch of sections, with no model to fetch.
 
+mod causes;
 mod conditions;
+mod examples;
 mod measures;
 mod notes;
 mod relations;
@@ -13,7 +15,7 @@ use smartfarm_language::Glossary;
 use smartfarm_schemas::log::{Facts, Mention, Passages, Role};
 
 /// Raise this with any change that finds other facts in some text, and stored documents are read again.
-pub const RULES_VERSION: u32 = 2;
+pub const RULES_VERSION: u32 = 3;
 
 pub fn facts(passages: &Passages, glossary: &Glossary) -> Facts {
     let mut facts = Facts::default();
@@ -37,6 +39,7 @@ pub fn facts(passages: &Passages, glossary: &Glossary) -> Facts {
         }));
         facts.mentions.extend(notes::mentions(passages, section, glossary));
         facts.relations.extend(relations::find(&setting));
+        facts.relations.extend(causes::find(&setting));
         facts.conditions.extend(conditions::find(&setting));
     }
     facts

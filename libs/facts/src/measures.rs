@@ -169,7 +169,7 @@ fn bounds(low: f64, high: f64, around: &Around<'_>) -> (Option<f64>, Option<f64>
 
 pub fn period(around: &Around<'_>) -> Option<Period> {
     static WORDS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
-        let before = r"(?<night>night|after (sunset|dark)|before dawn|밤|야간|야온|새벽|일몰 ?후|해 ?진 ?[후뒤]|오전 ?[1-5]시)|daytime|day temp|(the|by) day|\bday ?[:(]|^day$|낮([ 에은의온동기:,(]|$)|주간|오전|오후";
+        let before = r"(?<night>night|after (sunset|dark)|before dawn|밤|야간|야온|새벽|일몰 ?후|해 ?진 ?[후뒤]|오전 ?[1-5]시)|daytime|day temp|(the|by) day|\bday ?[:(]|^day$|낮([ 에의온동기:,(]|은 [^가-힣]|은 $|$)|주간|오전|오후";
         [before, r"^( ?\([^)]*\))?[ )]*(at|by|in|during|for)( the)? (?:(?<night>night)|day)"]
             .map(pattern)
     });
@@ -177,6 +177,8 @@ pub fn period(around: &Around<'_>) -> Option<Period> {
     // "… 17℃이며 5℃ 이하에서는 …": a clause that has ended takes its time of day with it.
     let has_ended = ["이며", "이고"].iter().any(|ending| around.just_before.contains(ending));
     let own = if has_ended { around.just_before } else { around.before[0] };
+    // 낮은 is "low" here, and not "by day".
+    let own = own.trim_end_matches("보다 낮은 ");
     let earlier = std::iter::once(&own).chain(around.before.iter().skip(1).take(2));
     let found = after
         .captures(around.after)

@@ -1,4 +1,4 @@
-//! Relations from sentence patterns: a cue word, and entities of the types that the relation joins.
+//! How crops are tied to other things, from sentence patterns: a cue word, and entities of the types that the relation joins.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -7,7 +7,7 @@ use regex::Regex;
 use smartfarm_language::{is_trouble, pattern};
 use smartfarm_schemas::log::{Entity, EntityKind, Predicate, Relation};
 
-use super::setting::{Setting, Statement, is_crop};
+use super::setting::{Setting, Statement, is_crop, is_input};
 
 /// A sentence that joins more pairs than this is a list, and says nothing about any one pair.
 const MOST_PAIRS: usize = 8;
@@ -15,20 +15,12 @@ const STATED: f32 = 0.8;
 /// Where one side is only in a heading.
 const IMPLIED: f32 = 0.6;
 
-const SYMPTOMS: &str = "lesion,wilting,yellowing,browning,necrosis,rot,stunting,leaf curl,mottling,hole,honeydew,webbing,leaf mine,stippling,\
-    streak,ring spot,water-soaked,sunken,gall,ooze,shrivelling,distortion,dieback,collapse,shedding,bleaching,blackening,purpling,silvering,bronzing,fuzz";
-const REMEDIES: &str = "fungicide,insecticide,miticide,nematicide,bactericide,biopesticide,bacillus thuringiensis,bacillus subtilis,trichoderma,beauveria,\
-    sticky trap,light trap,trap crop,pheromone,insect screen,reflective mulch,bordeaux mixture,copper fungicide,lime sulphur,horticultural oil,neem,\
-    insecticidal soap,pyrethrin,pyrethroid,imidacloprid,abamectin,spinosad,mancozeb,chlorothalonil,metalaxyl,azoxystrobin,benomyl,thiophanate-methyl";
-
 #[derive(Clone, Copy)]
 enum Side {
     Crop,
     CropOrStage,
     Trouble,
-    Symptom,
     Factor,
-    Remedy,
     Input,
 }
 
@@ -39,7 +31,7 @@ struct Rule {
     cue: Regex,
 }
 
-static RULES: LazyLock<[Rule; 8]> = LazyLock::new(|| {
+static RULES: LazyLock<[Rule; 4]> = LazyLock::new(|| {
     use Predicate::*;
     use Side::*;
     let rule = |subject, predicate, object, cue: &str| Rule {
@@ -49,24 +41,6 @@ static RULES: LazyLock<[Rule; 8]> = LazyLock::new(|| {
         cue: pattern(cue),
     };
     [
-        rule(
-            Factor,
-            Causes,
-            Trouble,
-            r"\bcaus|favou?r|promot|encourag|leads? to|results? (in|from)|due to|develops?\b|\boccurs?\b|\bspreads?\b|\bthrive|worse|만연|원인|때문|유발|조장|발생(한|하|된|되|이 [많심])|발병|생긴|생기기|심해|심하",
-        ),
-        rule(
-            Trouble,
-            Causes,
-            Symptom,
-            r"\bcaus|symptom|appear|develop|\bturns?\b|becom|produc|\bshow|증상|나타|생[기긴]|변[하한해]|[된되]",
-        ),
-        rule(
-            Trouble,
-            TreatedBy,
-            Remedy,
-            r"control|prevent|reduc|minimi[sz]|manage|treat|suppress|protect|\bkill|방제|예방|방지|대책|억제|막[는아을]|줄[이인일]|살포",
-        ),
         rule(
             Crop,
             SusceptibleTo,
@@ -91,26 +65,17 @@ static RULES: LazyLock<[Rule; 8]> = LazyLock::new(|| {
             CropOrStage,
             r"\bappl(y|ied|ication)|\bspray|\badd(ed)?\b|\bgive|준다|주어|시용|시비|살포|공급|실시",
         ),
-        rule(Trouble, Causes, Trouble, r"transmit|vector|spread by|매개|옮[기긴]"),
     ]
 });
 
 impl Side {
     fn takes(self, entity: &Entity) -> bool {
-        let is_listed = |list: &str| list.split(',').any(|id| id == entity.id);
-        // These name the act of treating, and no treatment.
-        let is_input = matches!(entity.kind, EntityKind::Practice | EntityKind::Nutrient)
-            && !is_listed(
-                "prevention,control,spraying,cultivation,farming,measurement,diagnosis,deficiency,nutrient",
-            );
         match self {
             Self::Crop => is_crop(entity),
             Self::CropOrStage => matches!(entity.kind, EntityKind::Crop | EntityKind::Stage),
             Self::Trouble => is_trouble(entity),
-            Self::Symptom => is_listed(SYMPTOMS),
             Self::Factor => matches!(entity.kind, EntityKind::Environment | EntityKind::Nutrient),
-            Self::Remedy => is_input || is_listed(REMEDIES),
-            Self::Input => is_input,
+            Self::Input => is_input(entity),
         }
     }
 }
@@ -131,6 +96,7 @@ pub fn find(setting: &Setting<'_>) -> Vec<Relation> {
                 object: object.clone(),
                 section: section.ordinal,
                 span: statement.span.clone(),
+                level: None,
                 confidence,
             });
         };
@@ -152,10 +118,7 @@ pub fn find(setting: &Setting<'_>) -> Vec<Relation> {
         .filter(|statement| !statement.found.is_empty() && !DENIAL.is_match(statement.text))
     {
         for rule in RULES.iter() {
-            // A heading such as "Control" is the cue for every sentence below it.
-            let is_headed = matches!(rule.object, Side::Remedy | Side::Symptom)
-                && section.headings.last().is_some_and(|heading| rule.cue.is_match(heading));
-            if is_headed || rule.cue.is_match(statement.text) {
+            if rule.cue.is_match(statement.text) {
                 rule.pairs(statement, setting).into_iter().for_each(
                     |(subject, object, confidence)| {
                         add(subject, rule.predicate, object, statement, confidence)
@@ -197,11 +160,6 @@ impl Rule {
         let pairs = subjects
             .iter()
             .flat_map(|subject| objects.iter().map(move |object| (*subject, *object, confidence)));
-        // Between two troubles, only a pest carries a disease.
-        let is_sound = |(subject, object, _): &(&Entity, &Entity, f32)| {
-            !(is_trouble(subject) && is_trouble(object))
-                || (subject.kind, object.kind) == (EntityKind::Pest, EntityKind::Disease)
-        };
-        pairs.filter(is_sound).collect()
+        pairs.collect()
     }
 }

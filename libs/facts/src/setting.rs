@@ -34,6 +34,17 @@ pub fn is_crop(entity: &Entity) -> bool {
     entity.kind == EntityKind::Crop && !entity.id.ends_with(" vegetable")
 }
 
+/// Something that a grower does or applies. The act of treating is no treatment.
+pub fn is_input(entity: &Entity) -> bool {
+    const ACTS: &str =
+        "prevention,control,spraying,cultivation,farming,measurement,diagnosis,deficiency,nutrient";
+    matches!(entity.kind, EntityKind::Practice | EntityKind::Nutrient) && !is_listed(entity, ACTS)
+}
+
+pub fn is_listed(entity: &Entity, ids: &str) -> bool {
+    ids.split(',').any(|id| id == entity.id)
+}
+
 impl<'a> Setting<'a> {
     pub fn of(title: Option<&str>, section: &'a Section, glossary: &Glossary) -> Self {
         let trail: Vec<&str> =

@@ -44,6 +44,7 @@ fn a_section_is_about_the_crop_in_the_title_and_anchors_the_rest_to_its_text() {
 
 #[test]
 fn conditions_have_their_bounds_unit_period_and_meaning() {
+    let mut wrong = Vec::new();
     for (text, expected) in [
         (
             "Keep it at 70-80 °F by day and 61 °F (16 °C) at night.",
@@ -84,8 +85,11 @@ fn conditions_have_their_bounds_unit_period_and_meaning() {
             "AirTemperature 18..18 Optimal Night; RelativeHumidity 70..70 Optimal",
         ),
     ] {
-        assert_eq!(conditions("Climate", text), expected, "{text}");
+        wrong.extend(
+            Some((text, conditions("Climate", text))).filter(|(_, found)| found != expected),
+        );
     }
+    assert_eq!(wrong, []);
 }
 
 #[test]
@@ -133,7 +137,11 @@ fn relations_need_a_cue_and_no_denial_and_take_a_side_from_the_heading() {
         let found = facts("", heading, text).relations;
         found
             .iter()
-            .map(|one| format!("{} {} {}", one.subject.id, one.predicate.as_str(), one.object.id))
+            .map(|one| {
+                let level =
+                    one.level.map(|level| format!("{} ", level.in_words())).unwrap_or_default();
+                format!("{level}{} {} {}", one.subject.id, one.predicate.as_str(), one.object.id)
+            })
             .collect::<Vec<_>>()
     };
     assert_eq!(
@@ -149,6 +157,17 @@ fn relations_need_a_cue_and_no_denial_and_take_a_side_from_the_heading() {
         ["aphid CAUSES cucumber mosaic virus"]
     );
     assert_eq!(relations("토마토 역병", "여름에 본다."), ["tomato SUSCEPTIBLE_TO late blight"]);
+    for (heading, text, expected) in [
+        ("Tipburn", "It is caused by too little calcium.", "too little calcium CAUSES tipburn"),
+        ("잿빛곰팡이병", "밀식재배를 피하고 자주 살핀다.", "dense planting CAUSES grey mould"),
+        (
+            "Bacterial speck",
+            "Copper reduces the losses that it causes.",
+            "bacterial speck TREATED_BY copper",
+        ),
+    ] {
+        assert_eq!(relations(heading, text), [expected]);
+    }
     for text in ["Fungicides do not control bacterial wilt.", "Leaf mould and humidity."] {
         assert_eq!(relations("Notes", text), [""; 0], "{text}");
     }

@@ -1,8 +1,12 @@
 //! Builds a document from what its reader finds.
 
 use std::mem::take;
+use std::sync::LazyLock;
 
-use smartfarm_language::{clean, is_caption};
+use regex::Regex;
+use smartfarm_language::{
+    Glossary, clean, ends_sentence, is_caption, is_trouble, pattern, starts_list_item,
+};
 use smartfarm_schemas::api::Kind;
 use smartfarm_schemas::log::{Picture, Reference};
 
@@ -11,6 +15,7 @@ use crate::document::{Document, Element, Unreadable};
 
 /// Longer than this, it is a paragraph that was styled as a heading.
 const LONGEST_HEADING_CHARS: usize = 200;
+const LONGEST_NAME_CHARS: usize = 60;
 
 /// Collects elements in reading order, cleans their text once, and keeps the trail of headings.
 #[derive(Default)]
@@ -66,9 +71,36 @@ impl Outline {
         if text.is_empty() || text.chars().count() > LONGEST_HEADING_CHARS {
             return self.text(&text);
         }
+        let rank = if is_aspect(&text) { self.under_its_trouble(rank) } else { rank };
         self.open_headings.retain(|(open, _)| *open < rank);
         self.push(Kind::Text, text.clone(), true, None);
         self.open_headings.push((rank, text));
+    }
+
+    /// "Symptoms" belongs to the disease above it, though that be set in the same type, or in that of the text.
+    fn under_its_trouble(&mut self, rank: u32) -> u32 {
+        let names_trouble = |text: &str| {
+            Glossary::built_in().find_entities(text).iter().any(|found| is_trouble(&found.entity))
+        };
+        let is_name = |last: &mut Element| {
+            let is_phrase =
+                last.text.chars().count() <= LONGEST_NAME_CHARS && !last.text.contains('\n');
+            let is_text = last.kind == Kind::Text && !last.is_heading && last.references.is_empty();
+            is_text
+                && is_phrase
+                && !ends_sentence(&last.text)
+                && !starts_list_item(&last.text)
+                && !is_caption(&last.text)
+                && names_trouble(&last.text)
+        };
+        let is_headed =
+            self.open_headings.iter().any(|(open, text)| *open < rank && names_trouble(text));
+        if !is_headed && let Some(name) = self.document.elements.pop_if(is_name) {
+            self.heading(rank, &name.text);
+        }
+        rank + u32::from(
+            self.open_headings.iter().any(|(open, text)| *open == rank && names_trouble(text)),
+        )
     }
 
     pub fn close_headings(&mut self) {
@@ -157,6 +189,15 @@ impl Outline {
     }
 }
 
+/// A heading that every disease or pest has under it.
+fn is_aspect(heading: &str) -> bool {
+    static ASPECT: LazyLock<Regex> = LazyLock::new(|| {
+        let words = "signs|symptoms?|damages?|causes?|control|management|treatment|prevention|measures|and|증상|병징|피해|발생|원인|생태|방제법?|대책|방법|및";
+        pattern(&format!(r"^\W*(({words})[ :]*)+$"))
+    });
+    ASPECT.is_match(heading)
+}
+
 fn add_once(names: &mut Vec<String>, name: &str) {
     const MOST_NAMES: usize = 100;
     let name: String = one_line(name).chars().take(LONGEST_HEADING_CHARS).collect();
@@ -167,4 +208,28 @@ fn add_once(names: &mut Vec<String>, name: &str) {
 
 fn one_line(text: &str) -> String {
     clean(text).replace('\n', " ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn symptoms_and_control_stay_under_their_disease_however_its_name_is_set() {
+        let mut outline = Outline::default();
+        outline.heading(1, "Late blight");
+        outline.heading(1, "Symptoms");
+        outline.text("Leaves blacken.");
+        outline.heading(1, "Control");
+        outline.text("Vent early.");
+        outline.heading(1, "Harvest");
+        outline.text("Powdery mildew");
+        outline.heading(2, "Symptoms:");
+        outline.text("Leaves whiten.");
+        let texts = outline.finish().unwrap().elements.into_iter().filter(|own| !own.is_heading);
+        assert_eq!(
+            Vec::from_iter(texts.map(|own| own.headings.join("/"))),
+            ["Late blight/Symptoms", "Late blight/Control", "Harvest/Powdery mildew/Symptoms:"]
+        );
+    }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use smartfarm_language::sentences;
+use smartfarm_language::{line_spans, sentences, table_header, units};
 use smartfarm_schemas::api::Kind;
 use smartfarm_schemas::log::{Passage, Picture, Reference, Section};
 use text_splitter::{ChunkConfig, ChunkSizer, TextSplitter};
@@ -127,13 +127,9 @@ fn pieces(element: &Element) -> Vec<String> {
     if element.text.len() <= LONGEST_SECTION_BYTES {
         return vec![element.text.clone()];
     }
-    let table = element
-        .text
-        .split_once('\n')
-        .filter(|(header, _)| element.kind == Kind::Table && header.len() < LONGEST_HEADER_BYTES);
-    let (header, rest) = table.map_or((String::new(), element.text.as_str()), |(header, rows)| {
-        (format!("{header}\n"), rows)
-    });
+    let end = table_header(&element.text).end + 1;
+    let has_header = element.kind == Kind::Table && end < LONGEST_HEADER_BYTES;
+    let (header, rest) = element.text.split_at(if has_header { end } else { 0 });
     // The splitter counts characters, and Hangul has three bytes to each.
     TextSplitter::new(LONGEST_SECTION_BYTES / 3)
         .chunks(rest)
@@ -186,27 +182,41 @@ fn context(title: Option<&str>, headings: &[String], window: &Window) -> String 
         .to_owned()
 }
 
-fn rows(table: &str) -> Vec<Range<usize>> {
-    let ends = table.match_indices('\n').map(|(at, _)| at).chain([table.len()]);
-    ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end)).collect()
-}
-
 /// A passage's table header, if it needs one, and its own text.
 type Cut = (Option<Range<usize>>, Range<usize>);
 
-/// Packs whole sentences or rows. Only one that is too long by itself is cut between words.
+/// Sentences, of which those that make a unit or a list are one, as far as they fit.
+fn kept_together(text: &str, fits: impl Fn(Range<usize>) -> bool) -> Vec<Range<usize>> {
+    let mut parts = sentences(text);
+    let mut wholes = Vec::from_iter(
+        units(text, Kind::Text)
+            .into_iter()
+            .map(|unit| unit.lead.map_or(unit.body.start, |lead| lead.start)..unit.body.end),
+    );
+    wholes.sort_by_key(Range::len);
+    for whole in wholes {
+        let first = parts.partition_point(|part| part.end <= whole.start);
+        let end = parts.partition_point(|part| part.start < whole.end);
+        if end > first + 1 && fits(parts[first].start..parts[end - 1].end) {
+            parts[first].end = parts[end - 1].end;
+            parts.drain(first + 1..end);
+        }
+    }
+    parts
+}
+
+/// Packs whole units or rows. Only one that is too long by itself is cut between words.
 fn cut(text: &str, stretch: &Stretch<'_>, room: usize, window: &Window) -> Vec<Cut> {
     if stretch.span.is_empty() {
         return vec![(None, stretch.span.clone())];
     }
     let (start, whole) = (stretch.span.start, &text[stretch.span.clone()]);
-    let (units, header) = if stretch.kind == Kind::Table {
-        let rows = rows(whole);
-        let header =
-            rows.first().cloned().filter(|header| window.size(&whole[header.clone()]) <= room / 2);
-        (rows, header)
+    let (parts, header) = if stretch.kind == Kind::Table {
+        let header = Some(table_header(whole))
+            .filter(|header| window.size(&whole[header.clone()]) <= room / 2);
+        (line_spans(whole), header)
     } else {
-        (sentences(whole), None)
+        (kept_together(whole, |span| window.size(&whole[span]) <= room), None)
     };
     let room = room
         .saturating_sub(header.as_ref().map_or(0, |header| window.size(&whole[header.clone()])))
@@ -214,7 +224,7 @@ fn cut(text: &str, stretch: &Stretch<'_>, room: usize, window: &Window) -> Vec<C
     let splitter = TextSplitter::new(ChunkConfig::new(room).with_sizer(window));
 
     let mut sized: Vec<(Range<usize>, usize)> = Vec::new();
-    for unit in units {
+    for unit in parts {
         match window.size(&whole[unit.clone()]) {
             size if size <= room => sized.push((unit, size)),
             _ => sized.extend(splitter.chunk_indices(&whole[unit.clone()]).map(|(at, part)| {
@@ -285,6 +295,16 @@ mod tests {
         assert_eq!(
             sections[0].passages.iter().map(|passage| passage.page).collect::<Vec<_>>(),
             [Some(1), Some(2)]
+        );
+    }
+
+    #[test]
+    fn a_list_stays_with_its_lead_in() {
+        let mut outline = Outline::default();
+        outline.text("Sow in trays. Keep them warm.\nTo graft:\n1. Cut the stem.\n2. Clip it.");
+        assert_eq!(
+            texts(&cut_by_words(&outline.finish().unwrap(), 12)),
+            ["Sow in trays. Keep them warm.", "To graft:\n1. Cut the stem.\n2. Clip it."]
         );
     }
 

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use smartfarm_language::{Found, Glossary};
 use smartfarm_schemas::ids::DocumentName;
-use smartfarm_schemas::log::{Passages, Section};
+use smartfarm_schemas::log::{EntityKind, Passages, Section};
 
 use crate::document::Document;
 use crate::passages::{Window, batches};
@@ -31,6 +32,15 @@ pub fn in_one_batch(name: DocumentName, mut document: Document) -> Passages {
 
 pub fn add_what_the_name_says(document: &mut Document, name: &str) {
     document.title = document.title.take().or_else(|| title_from_name(name));
+    // Guides that are filed by crop may name it nowhere else.
+    let glossary = Glossary::built_in();
+    let folder = name.rsplit('/').skip(1).find(|folder| glossary.known_crop(folder).is_some());
+    let is_crop = |found: &Found| found.entity.kind == EntityKind::Crop;
+    if let (Some(folder), Some(title)) = (folder, &mut document.title)
+        && !glossary.find_entities(title).iter().any(is_crop)
+    {
+        *title = format!("{folder}: {title}");
+    }
     // Other notes link to this one by its file's name.
     if let Some(stem) = name.rsplit('/').next().and_then(|file| file.strip_suffix(".md")) {
         document.aliases.insert(0, stem.to_owned());

@@ -11,7 +11,7 @@ use smartfarm_state::FarmState;
 use smartfarm_state::transfer::Backup;
 
 use crate::args::{BackupArgs, Profile};
-use crate::setup::{Cache, Models};
+use crate::setup::{Cache, embedders};
 use crate::up::{BareBus, DataFolder, running_state};
 
 pub async fn back_up(args: BackupArgs) -> anyhow::Result<()> {
@@ -29,7 +29,7 @@ pub async fn back_up(args: BackupArgs) -> anyhow::Result<()> {
             None => running_state(&root).await?,
         }
     };
-    let profile = profile.or(Models::profile_of(state.embedders.answering().await?.as_ref()));
+    let profile = profile.or(embedders::stored(&state).await?.1);
     let progress = spinner("backing up");
     smartfarm_state::transfer::back_up(&state.bus, json!(profile), draft.file()).await?;
     let bytes = draft.keep()?;

@@ -24,7 +24,13 @@ pub async fn read(path: &Path, wanted: Contents) -> anyhow::Result<(DocumentName
     if let Some(cause) = oversized(file.metadata()?.len()) {
         bail!("{shown}: {cause}");
     }
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut name = path.file_name().unwrap_or_default().to_string_lossy();
+    // A folder that is named after a crop says what its files are about, as it does when it is ingested.
+    let folder = path.parent().and_then(Path::file_name).map(|folder| folder.to_string_lossy());
+    if let Some(folder) = folder.filter(|folder| Glossary::built_in().known_crop(folder).is_some())
+    {
+        name = format!("{folder}/{name}").into();
+    }
     let document =
         parser()?.parse(&name, file, wanted).await?.with_context(|| shown.to_string())?;
     Ok((name.replace(char::is_control, " ").parse()?, document))
@@ -53,7 +59,7 @@ pub async fn knowledge(path: &Path) -> anyhow::Result<Value> {
     });
     let entities = counts.into_values().map(|(entity, count)| json!({"id": entity.id, "name": entity.name, "type": entity.kind, "mentions": count}));
     let relations = facts.relations.iter().map(|one| {
-        let fact = json!({"subject": one.subject.id, "predicate": one.predicate, "object": one.object.id, "confidence": one.confidence});
+        let fact = json!({"subject": one.subject.id, "predicate": one.predicate, "object": one.object.id, "level": one.level, "confidence": one.confidence});
         cited(fact, one.section, &one.span)
     });
     let conditions = facts.conditions.iter().map(|one| {
@@ -74,7 +80,7 @@ pub async fn extract(args: ExtractArgs) -> anyhow::Result<()> {
     }
     for (list, fields) in [
         ("entities", &["type", "id", "mentions"][..]),
-        ("relations", &["page", "subject", "predicate", "object"]),
+        ("relations", &["page", "level", "subject", "predicate", "object"]),
         (
             "conditions",
             &[

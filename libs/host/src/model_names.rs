@@ -5,7 +5,7 @@ use smartfarm_schemas::StageName;
 
 use crate::args::{ModelArgs, Rerank};
 use crate::pipeline::Parts;
-use crate::setup::{CROSS_ENCODER, EDGE_LLM, IMAGE_MODEL};
+use crate::setup::{CROSS_ENCODER, IMAGE_MODEL};
 
 /// For each role of these stages: its model, if it has one.
 pub fn model_names(
@@ -13,9 +13,7 @@ pub fn model_names(
     parts: &Parts,
     stages: &[StageName],
 ) -> Vec<(&'static str, Option<String>)> {
-    let remote = given(&args.openai_compat_base_url)
-        .map(|_| given(&args.openai_compat_model).unwrap_or("default"));
-    let llm = remote.or(given(&args.llm_model)).unwrap_or(EDGE_LLM);
+    let llm = parts.llm_name.as_deref().unwrap_or_default();
     let reranker = if args.rerank == Rerank::Llm {
         llm
     } else {

@@ -27,6 +27,7 @@ use tokio_util::task::TaskTracker;
 
 use crate::args::{BucketArgs, MqttArgs};
 use crate::door::Door;
+use crate::setup::EDGE_LLM;
 
 const BROKER_PATIENCE: Duration = Duration::from_secs(20);
 
@@ -38,7 +39,9 @@ pub struct Parts {
     pub earlier_embedder: Option<Embedder>,
     pub picture_embedder: Option<PictureEmbedder>,
     pub llm: Option<Arc<Generator>>,
-    pub reranker: Option<Reranker>,
+    pub llm_name: Option<String>,
+    pub reranker: Option<Arc<Reranker>>,
+    pub reader: Option<Arc<Reranker>>,
     pub vision: Option<NamedModel>,
     pub extractors: Vec<NamedModel>,
     pub buckets: Buckets,
@@ -208,6 +211,7 @@ impl Pipeline {
                             .collect(),
                         picture_embedder: parts.picture_embedder.clone(),
                         reranker: parts.reranker.take(),
+                        reader: parts.reader.take(),
                         llm: parts.llm.clone(),
                     };
                     let retrieve = smartfarm_worker_retrieve::Retrieve::new(
@@ -247,9 +251,10 @@ impl Pipeline {
                     }
                     pipeline.spawn(door);
                 }
-                StageName::Generate => {
-                    pipeline.spawn(smartfarm_worker_generate::Generate::new(parts.llm.clone()))
-                }
+                StageName::Generate => pipeline.spawn(smartfarm_worker_generate::Generate::new(
+                    parts.llm.clone(),
+                    parts.llm_name.as_deref() == Some(EDGE_LLM),
+                )),
             }
         }
         let Tasks { tracker, stop } = &pipeline.stages;

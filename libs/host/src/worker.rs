@@ -11,14 +11,16 @@ use smartfarm_door_http::{Settings, WebApp};
 use smartfarm_jetstream::BusError;
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::log::EmbedderId;
-use smartfarm_state::{Embedders, FarmState};
+use smartfarm_state::FarmState;
 use smartfarm_stores::{Graph, QdrantServer};
 
 use crate::args::{Rerank, Role, Service, WorkerArgs};
 use crate::door::Door;
 use crate::model_names::model_names;
 use crate::pipeline::{Buckets, Parts, Pipeline, mqtt_settings};
-use crate::setup::{Cache, Models, embedders, extractors, picture_embedder, reranker, vision};
+use crate::setup::{
+    Cache, Models, embedders, extractors, picture_embedder, reader, reranker, vision,
+};
 use crate::tls::Encryption;
 
 pub async fn run(args: WorkerArgs, web_app: WebApp) -> anyhow::Result<()> {
@@ -98,10 +100,8 @@ async fn start(args: &WorkerArgs, web_app: WebApp) -> anyhow::Result<Pipeline> {
             .any(runs);
     if needs_embedder || runs(StageName::Generate) {
         let cache = Cache::new(&args.cache)?;
-        let mut models = Models::new(
-            &args.models,
-            Models::profile_of(state.embedders.get().await.ok().as_ref().map(Embedders::wanted)),
-        );
+        let (stored, profile) = embedders::stored(&state).await?;
+        let mut models = Models::new(&args.models, profile, stored.as_ref());
         if needs_embedder {
             let embedder = models.embedder(&cache).await?;
             embedders::claim(&state, &embedder, &args.models, models.settled_profile()).await?;
@@ -122,8 +122,10 @@ async fn start(args: &WorkerArgs, web_app: WebApp) -> anyhow::Result<Pipeline> {
             || (runs(StageName::Retrieve) && args.models.rerank == Rerank::Llm)
         {
             parts.llm = models.llm(&cache).await?.map(Arc::new);
+            parts.llm_name = models.llm_name().map(str::to_owned);
         }
         if runs(StageName::Retrieve) {
+            parts.reader = reader(&args.models, &cache).await?;
             parts.reranker = reranker(&args.models, parts.llm.clone(), &cache).await?;
         }
     }

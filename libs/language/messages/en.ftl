@@ -130,6 +130,13 @@ sources-differ = The sources give different figures:
 which-crop = Which crop do you mean: { $first } or { $second }?
 overview = This farm's documents say most about these:
 not-found = I could not find the answer in this farm's documents.
+original = In the original:
+see-remedy = The same guide says what to do about { $name }.
+not-sure = I am not sure. The closest pages of this farm's documents may hold the answer.
+still-reading = { $count ->
+    [one] One document is still being read, so ask again soon.
+   *[other] { $count } documents are still being read, so ask again soon.
+}
 follow-the-label = I could not find the answer for that very crop and pest or product in this farm's documents. Follow the label of a product that is registered for the crop.
 
 ## Photos

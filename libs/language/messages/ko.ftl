@@ -122,6 +122,10 @@ sources-differ = 자료마다 수치가 다릅니다:
 which-crop = 어느 작물인가요: { $first }, { $second }?
 overview = 이 농장의 문서가 가장 많이 다루는 것은 다음과 같습니다.
 not-found = 이 농장의 문서에서는 답을 찾지 못했습니다.
+original = 원문:
+see-remedy = { $name } 대책도 같은 문서에 있습니다.
+not-sure = 확실한 답을 찾지 못했습니다. 이 농장의 문서에서 가장 가까운 쪽을 확인해 보세요.
+still-reading = 문서 { $count }개를 아직 읽고 있으니 잠시 뒤에 다시 물어보세요.
 follow-the-label = 이 농장의 문서에서는 그 작물과 병해충, 제품에 맞는 답을 찾지 못했습니다. 그 작물에 등록된 제품의 라벨을 따르세요.
 
 ## Photos

@@ -3,26 +3,16 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use smartfarm_schemas::log::{Entity, EntityKind};
+use smartfarm_schemas::log::EntityKind;
 
-use crate::{Found, Glossary, Question, is_trouble, pattern};
+use crate::carrying::carried;
+use crate::{Found, Glossary, Language, Question, pattern};
 
 const MOST_PARTS: usize = 3;
-/// A question with more ideas than this, and no word that points back, has a subject of its own.
-const MOST_IDEAS_OF_FOLLOW_UP: usize = 2;
-
-fn is_crop(entity: &Entity) -> bool {
-    entity.kind == EntityKind::Crop
-}
 
 impl Glossary {
     /// `question` with what it leaves unsaid taken from `previous`.
     pub fn follow_up(&self, previous: &str, question: &str) -> String {
-        static POINTS_BACK: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r"\b(it|its|they|them|that|those|this|these)\b|^(and|but|then|so)\b|그거|그게|그건|그걸|그것|그 ?병|이거|걔|^그럼|^그러면|^그리고",
-            )
-        });
         static FILLER: LazyLock<Regex> =
             LazyLock::new(|| pattern(r"\b(what|how) about\b|그럼|그러면|이?요\b"));
         // A bare "딸기요" answers a question back.
@@ -40,28 +30,21 @@ impl Glossary {
             && !crate::asks_something(&FILLER.replace_all(question, " "))
         {
             let name = &question[only.span.clone()];
-            return match earlier.iter().find(|found| found.entity.kind == only.entity.kind) {
-                Some(replaced) => format!(
-                    "{}{name}{}",
-                    &previous[..replaced.span.start],
-                    &previous[replaced.span.end..]
-                ),
-                None => format!("{name} {previous}"),
-            };
+            let kind = only.entity.kind;
+            match earlier
+                .iter()
+                .find(|found| found.entity.kind == kind && kind != EntityKind::Concept)
+            {
+                Some(Found { span, .. }) => {
+                    return format!("{}{name}{}", &previous[..span.start], &previous[span.end..]);
+                }
+                None if kind == EntityKind::Crop => return format!("{name} {previous}"),
+                None => {}
+            }
         }
-        let lacks = |is_kind: fn(&Entity) -> bool| !own.iter().any(|found| is_kind(&found.entity));
-        let leans =
-            POINTS_BACK.is_match(question) || (ideas <= MOST_IDEAS_OF_FOLLOW_UP && lacks(is_crop));
-        let is_of_growing = own.iter().any(|found| found.entity.kind != EntityKind::Concept);
-        let is_carried = |found: &&Found| {
-            (is_crop(&found.entity) && lacks(is_crop) && (leans || is_of_growing))
-                || (is_trouble(&found.entity) && lacks(is_trouble) && leans)
-        };
-        let mut carried: Vec<&str> =
-            earlier.iter().filter(is_carried).map(|found| &previous[found.span.clone()]).collect();
-        carried.dedup();
-        carried.push(question);
-        carried.join(" ")
+        let mut words = carried(self, previous, question);
+        words.push(question.to_owned());
+        words.join(" ")
     }
 
     /// At most three. What only describes the situation stays with the question that follows it.
@@ -74,6 +57,9 @@ impl Glossary {
         let is_question = |text: &str| {
             crate::asks_something(text) && Question::with_glossary(text, self).idea_count() > 0
         };
+        if let Some(sides) = self.for_each_crop(question) {
+            return sides.into();
+        }
         let (mut parts, mut start) = (Vec::<String>::new(), 0);
         for joint in JOINT.captures_iter(question) {
             let next =
@@ -89,6 +75,26 @@ impl Glossary {
             parts[at] = self.follow_up(&parts[at - 1], &parts[at]);
         }
         parts
+    }
+
+    /// Two crops' figures stand in two guides, so a comparison asks for each.
+    fn for_each_crop(&self, question: &str) -> Option<[String; 2]> {
+        static JOINT: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"^ (and|or|vs\.?|versus|compared (to|with)) $|^,? $"));
+        let known = self.known_in(question);
+        let (crops, others): (Vec<_>, Vec<_>) =
+            known.iter().partition(|found| found.entity.kind == EntityKind::Crop);
+        let [first, second] = crops[..] else { return None };
+        let between = question.get(first.span.end..second.span.start)?;
+        let is_joined = JOINT.is_match(between)
+            && (between != " " || question[..first.span.end].ends_with(['와', '과', '랑', '고']));
+        let has_measure = others.iter().any(|found| found.entity.kind == EntityKind::Environment);
+        let alone = |crop: &Found| {
+            let name = Self::name_in(Language::of(question), &crop.entity.id);
+            format!("{}{name}{}", &question[..first.span.start], &question[second.span.end..])
+        };
+        (is_joined && has_measure && first.entity != second.entity)
+            .then(|| [first, second].map(alone))
     }
 
     fn known_in(&self, text: &str) -> Vec<Found> {
@@ -110,6 +116,12 @@ mod tests {
                 "How do I stop it?",
                 "leaf mould tomatoes How do I stop it?",
             ),
+            (
+                "What night temperature do tomatoes need?",
+                "What happens if it is higher?",
+                "night temperature tomatoes What happens if it is higher?",
+            ),
+            ("오이 정식은 언제 해요?", "간격은요?", "오이 정식 간격은요?"),
             ("How warm for tomatoes?", "What about cucumbers?", "How warm for cucumbers?"),
             ("밤 온도는 몇 도가 좋나요?", "딸기요", "딸기 밤 온도는 몇 도가 좋나요?"),
             ("토마토 역병 증상은?", "그럼 약은 언제 치나요?", "토마토 역병 그럼 약은 언제 치나요?"),
@@ -136,6 +148,11 @@ mod tests {
             ["When do I sow lettuce?", "lettuce how much light does it need?"]
         );
         assert_eq!(split("딸기는 언제 심나요? 그리고 물은 얼마나 주나요?").len(), 2);
+        assert_eq!(
+            split("What pH do tomatoes and peppers need?"),
+            ["What pH do tomato need?", "What pH do pepper need?"]
+        );
+        assert_eq!(split("토마토랑 딸기의 밤 온도는?"), ["토마토 밤 온도는?", "딸기 밤 온도는?"]);
         for whole in [
             "Why are the leaves yellow? What is it?",
             "Salt and how to dose it",

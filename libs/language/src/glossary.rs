@@ -1,6 +1,6 @@
 //! Finds the things of `glossary.tsv` in text, under any of their names in either language.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -24,6 +24,8 @@ pub struct Glossary {
     aliases: HashMap<String, usize>,
     /// The same by English stems, for other forms of a name: "pruned" for "pruning".
     stems: HashMap<String, usize>,
+    /// The first word of each of both. Most words begin no name, and are passed over at once.
+    openings: HashSet<String>,
     /// By entity id, the names that a farm has added. The keyword index knows them only as words.
     added: HashMap<String, Vec<String>>,
 }
@@ -42,8 +44,9 @@ impl Glossary {
     }
 
     fn parse(table: &str) -> Result<Self, String> {
-        let (entities, aliases, stems, added) = Default::default();
-        let (mut glossary, mut by_stems) = (Self { entities, aliases, stems, added }, Vec::new());
+        let (entities, aliases, stems, openings, added) = Default::default();
+        let (mut glossary, mut by_stems) =
+            (Self { entities, aliases, stems, openings, added }, Vec::new());
         for row in table.lines().skip(1) {
             let [kind, english, korean] = row.split('\t').collect::<Vec<_>>()[..] else {
                 return Err(format!("{row:?} does not have three columns"));
@@ -51,6 +54,7 @@ impl Glossary {
             let name = english.split('|').next().unwrap_or_default().to_owned();
             for alias in english.split('|').chain(korean.split('|')) {
                 let words = words(alias);
+                glossary.openings.extend(openings_of(&words));
                 glossary
                     .aliases
                     .entry(key(&words, english::singular))
@@ -137,6 +141,7 @@ impl Glossary {
 
     fn give(&mut self, name: &str, at: usize) {
         let words = words(name);
+        self.openings.extend(openings_of(&words));
         self.aliases.insert(key(&words, english::singular), at);
         self.stems.insert(key(&words, english::stem), at);
         self.added.values_mut().for_each(|names| names.retain(|other| other != name));
@@ -205,6 +210,11 @@ fn parse_kind(kind: &str) -> Result<EntityKind, String> {
     })
 }
 
+fn openings_of(name: &[Word]) -> impl Iterator<Item = String> {
+    let first = &name[..name.len().min(1)];
+    [english::singular, english::stem].into_iter().flat_map(|reduce| key_parts(first, reduce))
+}
+
 fn key_parts(words: &[Word], reduce: fn(&str) -> String) -> Vec<String> {
     words
         .iter()
@@ -232,7 +242,10 @@ fn match_english<'a>(
         (key_parts(phrase, english::singular), key_parts(phrase, english::stem));
     let mut at = 0;
     while at < stems.len() {
-        let mut ends = (at + 1..=stems.len().min(at + LONGEST_ALIAS_WORDS)).rev();
+        let opens =
+            [&singulars[at], &stems[at]].into_iter().any(|word| glossary.openings.contains(word));
+        let longest = if opens { LONGEST_ALIAS_WORDS } else { 0 };
+        let mut ends = (at + 1..=stems.len().min(at + longest)).rev();
         match ends.find_map(|end| {
             Some((
                 &glossary.entities[glossary

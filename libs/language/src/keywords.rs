@@ -62,11 +62,6 @@ pub fn bm25_weights(text: &str) -> BTreeMap<Term, f32> {
     saturated(words.iter().flat_map(word_terms).collect(), extra)
 }
 
-/// The stems and bigrams alone, as any search engine has them. Evaluations compare with this.
-pub fn plain_terms(text: &str) -> Vec<Term> {
-    words(text).iter().flat_map(word_terms).collect()
-}
-
 /// `extra` terms do not count toward the passage's length.
 fn saturated(mut terms: Vec<Term>, extra: Vec<Term>) -> BTreeMap<Term, f32> {
     let saturation = K1 * (1.0 - B + B * terms.len() as f32 / USUAL_LENGTH);

@@ -1,6 +1,7 @@
 //! Korean and English analysis. The index and the question go through the same functions.
 
 mod broad;
+mod carrying;
 mod clean;
 mod crops;
 mod decode;
@@ -10,6 +11,8 @@ mod entities;
 mod glossary;
 mod keywords;
 mod korean;
+pub mod learning;
+mod lists;
 mod messages;
 mod quantities;
 mod question;
@@ -17,6 +20,7 @@ mod sentences;
 mod spelling;
 mod texts;
 mod treatment;
+mod units;
 mod wanted;
 mod words;
 
@@ -26,12 +30,14 @@ pub use crops::{are_related_crops, is_same_crop};
 pub use decode::decode_text;
 pub use entities::{Found, is_trouble};
 pub use glossary::Glossary;
-pub use keywords::{Term, analyser_fingerprint, bm25_weights, plain_terms};
+pub use keywords::{Term, analyser_fingerprint, bm25_weights};
+pub use lists::{Marker, starts_list_item};
 pub use quantities::{Quantity, quantities};
 pub use question::{Question, Rarity};
 pub use sentences::{ends_sentence, is_caption, sentences};
 pub use texts::Texts;
 pub use treatment::{Treatment, crop_of, missing_basis, prescribes};
+pub use units::{List, Shape, Unit, line_spans, table_header, units};
 pub use wanted::{Wanted, asks_something};
 pub use words::{Language, is_hangul, numbers};
 

@@ -86,6 +86,20 @@ pub fn quantities(text: &str) -> Vec<Quantity> {
         };
         let digits_start = number.name("digits").map_or(0, |digits| digits.start());
         let Some(between) = text.get(last.span.end..digits_start) else { continue };
+        // "2만5,000" is one number.
+        if between.is_empty()
+            && text[..digits_start].ends_with(['만', '천'])
+            && last.low == last.high
+        {
+            let sum = last.low + next.low;
+            *last = Quantity {
+                low: sum,
+                high: sum,
+                unit: next.unit,
+                span: last.span.start..next.span.end,
+            };
+            continue;
+        }
         let is_between =
             between == " and " && text[..last.span.start].to_lowercase().ends_with("between ");
         let units_agree = last
@@ -143,6 +157,11 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn a_number_may_go_on_after_its_korean_scale() {
+        assert_eq!(read("2만5,000Lux"), "25000..25000lx");
+    }
 
     fn read(text: &str) -> String {
         let shown = |found: Quantity| {

@@ -212,12 +212,11 @@ impl Question {
         self.share(rarity, |idea| if idea.origin == Origin::Native { 0.0 } else { 1.0 })
     }
 
-    /// How rare the glossary names are that the question and the text share: from 0 to 1.
-    pub fn names_held(&self, terms: &BTreeMap<Term, f32>, rarity: &Rarity) -> f32 {
-        let held = self.ideas.iter().filter(|idea| {
-            matches!(idea.origin, Origin::Subject | Origin::Glossary) && idea.held_by(terms) == 1.0
-        });
-        (held.map(|idea| idea.weight(rarity)).sum::<f32>() / rarity.unknown).min(1.0)
+    /// Whether it names a thing of these kinds that a text with these terms does not.
+    pub fn names_missing(&self, terms: &BTreeMap<Term, f32>, kinds: &[EntityKind]) -> bool {
+        self.names
+            .iter()
+            .any(|name| kinds.contains(&name.kind) && !terms.contains_key(&entity_term(name)))
     }
 
     /// How many of the glossary's things that it names no passage of the farm holds.
@@ -228,11 +227,6 @@ impl Question {
             .filter(|idea| matches!(idea.origin, Origin::Subject | Origin::Glossary))
             .filter(is_unheard_of)
             .count()
-    }
-
-    /// The share of the question, by rarity, that no passage of the farm holds.
-    pub fn unheard_of(&self, rarity: &Rarity) -> f32 {
-        self.share(rarity, |idea| f32::from(idea.weight(rarity) >= rarity.unknown))
     }
 
     /// The share, by rarity, of the question's crops, diseases and pests that the text does not name.

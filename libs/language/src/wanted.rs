@@ -51,16 +51,18 @@ pub fn asks_something(text: &str) -> bool {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Wanted(&'static Regex);
+pub struct Wanted {
+    answers: &'static Regex,
+    /// It asks what a trouble is, from how it looks.
+    pub is_diagnosis: bool,
+}
 
 impl Wanted {
     pub fn by(question: &str) -> Option<Self> {
         static PATTERNS: LazyLock<[(Regex, Regex); 6]> =
             LazyLock::new(|| SORTS.map(|(asks, answers)| (compiled(asks), compiled(answers))));
-        PATTERNS
-            .iter()
-            .find(|(asks, _)| asks.is_match(question.trim()))
-            .map(|(_, answers)| Self(answers))
+        let sort = PATTERNS.iter().position(|(asks, _)| asks.is_match(question.trim()))?;
+        Some(Self { answers: &PATTERNS[sort].1, is_diagnosis: sort == 0 })
     }
 
     pub fn is_in(self, text: &str) -> bool {
@@ -68,7 +70,7 @@ impl Wanted {
         static LABELS: LazyLock<Regex> = LazyLock::new(|| {
             compiled(r"(figures?|fig\.|table|section|page|표|그림) ?[\d.]+|(?m)^\(?[\d.]+[.)]? ")
         });
-        self.0.is_match(&LABELS.replace_all(text, ""))
+        self.answers.is_match(&LABELS.replace_all(text, ""))
     }
 }
 

@@ -1,47 +1,40 @@
 use std::path::Path;
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::time::Duration;
 
 use anyhow::Context;
-use futures::Stream;
-use futures::channel::mpsc::{UnboundedSender, unbounded};
-use llama_cpp_2::context::LlamaContext;
+use async_trait::async_trait;
+use futures::StreamExt;
+use futures::channel::mpsc::unbounded;
 use llama_cpp_2::context::params::{KvCacheType, LlamaContextParams};
-use llama_cpp_2::llama_batch::LlamaBatch;
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::model::params::LlamaModelParams;
-use llama_cpp_2::mtmd::{
-    MtmdBitmap, MtmdContext, MtmdContextParams, MtmdInputChunks, MtmdInputText, mtmd_default_marker,
-};
-use llama_cpp_2::sampling::LlamaSampler;
-use llama_cpp_2::token::LlamaToken;
-use smartfarm_models::{ModelError, Piece, Priority, Prompt, cores, failed};
-use smartfarm_pictures::Raster;
+use llama_cpp_2::mtmd::{MtmdContext, MtmdContextParams};
+use smartfarm_models::{LocalLlm, ModelError, Priority, Prompt, cores, failed};
+use tokio::sync::oneshot;
 
+use super::speed::{Speed, TIMED_TOKENS};
 use super::template::Template;
+use super::writer::{Pieces, READ_TOKENS, Writer};
 use super::{HAS_GPU, load_model, spawn_context};
 
-/// The prompt is read in steps of this size, and a cancelled answer stops between two of them.
-const READ_TOKENS: usize = 128;
 const PICTURE_TOKENS: usize = 512;
 /// As llama.cpp numbers its policies.
 const NO_FLASH_ATTENTION: i32 = 0;
 
-type Pieces = UnboundedSender<Result<Piece, ModelError>>;
-
 /// Writes one answer at a time, in the order asked.
 pub struct LocalGenerator {
-    queue: mpsc::Sender<(Prompt, Pieces)>,
+    model: Arc<LlamaModel>,
+    speed: Arc<Mutex<Speed>>,
+    queue: mpsc::Sender<Task>,
 }
 
-/// All that the model's thread holds.
-struct Writer<'a, 'm> {
-    model: &'a LlamaModel,
-    context: &'a mut LlamaContext<'m>,
-    template: Template,
-    eyes: Option<MtmdContext>,
-    position: i32,
-    /// The tokens that the context starts with, up to the place of a picture.
-    opening: Vec<LlamaToken>,
+struct Task {
+    prompt: Prompt,
+    /// Closing it stops the work.
+    pieces: Pieces,
+    /// Where only its leaning is wanted.
+    leaning: Option<oneshot::Sender<Result<f32, ModelError>>>,
 }
 
 impl LocalGenerator {
@@ -77,26 +70,58 @@ impl LocalGenerator {
                 .with_n_threads(cores() as i32)
                 .with_n_threads_batch(cores() as i32)
         };
-        let (queue, prompts) = mpsc::channel::<(Prompt, Pieces)>();
+        let ((queue, tasks), speed) = (mpsc::channel::<Task>(), Arc::<Mutex<Speed>>::default());
+        let timed = speed.clone();
         spawn_context("generate", &model, params, move |model, context| {
             priority.apply_to_thread();
-            let mut writer =
-                Writer { model, context, template, eyes, position: 0, opening: vec![] };
-            for (prompt, pieces) in prompts {
-                if let Err(error) = writer.answer(&prompt, &pieces) {
+            let mut writer = Writer::new(model, context, template, eyes, timed);
+            for Task { prompt, pieces, leaning } in tasks {
+                if let Some(reply) = leaning {
+                    reply.send(writer.leaning(&prompt, &pieces)).ok();
+                } else if let Err(error) = writer.answer(&prompt, &pieces) {
                     pieces.unbounded_send(Err(error)).ok();
                 }
             }
         })?;
-        Ok(Self { queue })
+        let generator = Self { model, speed, queue };
+        if priority == Priority::Question {
+            futures::executor::block_on(generator.stream(trial()).count());
+        }
+        Ok(generator)
+    }
+}
+
+/// Just enough work to time the machine by.
+fn trial() -> Prompt {
+    Prompt { user: "count ".repeat(TIMED_TOKENS), max_tokens: 4, ..Default::default() }
+}
+
+#[async_trait]
+impl LocalLlm for LocalGenerator {
+    fn stream(&self, prompt: Prompt) -> smartfarm_models::Pieces {
+        let (pieces, stream) = unbounded();
+        if let Err(mpsc::SendError(task)) = self.queue.send(Task { prompt, pieces, leaning: None })
+        {
+            task.pieces.unbounded_send(Err(failed("its thread has stopped"))).ok();
+        }
+        stream.boxed()
     }
 
-    pub fn stream(&self, prompt: Prompt) -> impl Stream<Item = Result<Piece, ModelError>> + use<> {
-        let (pieces, stream) = unbounded();
-        if let Err(mpsc::SendError((_, pieces))) = self.queue.send((prompt, pieces)) {
-            pieces.unbounded_send(Err(failed("its thread has stopped"))).ok();
+    fn time_for(&self, prompt: &Prompt) -> Duration {
+        let tokens = |text: &str| self.model.vocab().tokenize(text.as_bytes(), false, false).len();
+        let mut speed = self.speed.lock().unwrap_or_else(PoisonError::into_inner);
+        if speed.is_due() {
+            tokio::spawn(self.stream(trial()).count());
         }
-        stream
+        // A reply retells about half of what it was given.
+        let given = tokens(&prompt.user);
+        speed.time_for(tokens(&prompt.system) + given, prompt.max_tokens.min(given / 2))
+    }
+
+    async fn leaning(&self, prompt: Prompt) -> Result<f32, ModelError> {
+        let ((pieces, _listening), (reply, leaning)) = (unbounded(), oneshot::channel());
+        self.queue.send(Task { prompt, pieces, leaning: Some(reply) }).map_err(failed)?;
+        leaning.await.map_err(failed)?
     }
 }
 
@@ -117,119 +142,4 @@ fn load_projector(gguf: &Path, model: &LlamaModel) -> anyhow::Result<MtmdContext
     let eyes = MtmdContext::init_from_file(&gguf.to_string_lossy(), model, &params).ok();
     eyes.filter(MtmdContext::support_vision)
         .with_context(|| format!("{} is not a vision projector for this model", gguf.display()))
-}
-
-impl Writer<'_, '_> {
-    fn answer(&mut self, prompt: &Prompt, pieces: &Pieces) -> Result<(), ModelError> {
-        let [start, rest] = self.template.tokenize(self.model, prompt);
-        let picture =
-            prompt.picture.as_ref().map(|jpeg| self.tokenize_picture(&jpeg.0)).transpose()?;
-        let length =
-            start.len() + picture.as_ref().map_or(0, MtmdInputChunks::total_tokens) + rest.len();
-        let room = self.context.n_ctx() as usize;
-        if length >= room {
-            return Err(failed(format!(
-                "the prompt has {length} tokens, but LLAMA_CTX_SIZE is {room}"
-            )));
-        }
-        self.open_with(start, pieces)?;
-        if let (Some(picture), Some(eyes)) = (picture, &mut self.eyes) {
-            let step = self.context.n_batch() as i32;
-            self.position = picture
-                .eval_chunks(eyes, self.context, self.position, 0, step, false)
-                .map_err(failed)?;
-        }
-        self.read(&rest, pieces)?;
-
-        let (vocab, mut sampler, mut bytes) =
-            (self.model.vocab(), self.sampler(prompt)?, Vec::new());
-        for _ in 0..prompt.max_tokens.min(room - length) {
-            if pieces.is_closed() {
-                return Ok(());
-            }
-            let token = sampler.sample(self.context, -1);
-            if vocab.is_eog(token) {
-                return Ok(());
-            }
-            bytes.extend(vocab.token_to_piece(token, false, None));
-            pieces.unbounded_send(Ok(Piece::Text(take_whole_characters(&mut bytes)))).ok();
-            self.read(&[token], pieces)?;
-        }
-        pieces.unbounded_send(Ok(Piece::Truncated)).ok();
-        Ok(())
-    }
-
-    /// Reads only what differs from the last prompt's opening, which is mostly the system prompt.
-    fn open_with(&mut self, tokens: Vec<LlamaToken>, pieces: &Pieces) -> Result<(), ModelError> {
-        let last = std::mem::take(&mut self.opening);
-        let mut shared = last.iter().zip(&tokens).take_while(|(old, new)| old == new).count();
-        // A recurrent model cannot forget a part, and a sliding window may have dropped the start.
-        let is_kept = self.context.kv_cache_seq_pos_min(0) == 0
-            && self
-                .context
-                .clear_kv_cache_seq(Some(0), Some(shared as u32), None)
-                .map_err(failed)?;
-        if !is_kept {
-            self.context.clear_kv_cache();
-            shared = 0;
-        }
-        self.position = shared as i32;
-        self.read(&tokens[shared..], pieces)?;
-        self.opening = tokens[..self.position as usize].to_vec();
-        Ok(())
-    }
-
-    fn sampler(&self, prompt: &Prompt) -> Result<LlamaSampler, ModelError> {
-        let Some(schema) = &prompt.schema else { return Ok(LlamaSampler::greedy()) };
-        let grammar = llama_cpp_2::json_schema_to_grammar(&schema.to_string()).map_err(failed)?;
-        let keeping_to_it = LlamaSampler::grammar(self.model, &grammar, "root").map_err(failed)?;
-        Ok(LlamaSampler::chain_simple([keeping_to_it, LlamaSampler::greedy()]))
-    }
-
-    fn tokenize_picture(&self, file: &[u8]) -> Result<MtmdInputChunks, ModelError> {
-        let eyes = self.eyes.as_ref().ok_or_else(|| failed("it cannot see pictures"))?;
-        let raster = Raster::decode(file).map_err(failed)?;
-        let bitmap = MtmdBitmap::from_image_data(raster.width(), raster.height(), raster.rgb())
-            .map_err(failed)?;
-        let marker = MtmdInputText {
-            text: mtmd_default_marker().into(),
-            add_special: false,
-            parse_special: true,
-        };
-        eyes.tokenize(marker, &[&bitmap]).map_err(failed)
-    }
-
-    /// Stops early if nobody listens any more.
-    fn read(&mut self, tokens: &[LlamaToken], pieces: &Pieces) -> Result<(), ModelError> {
-        for step in tokens.chunks(READ_TOKENS).take_while(|_| !pieces.is_closed()) {
-            let mut batch = LlamaBatch::new(step.len(), 1);
-            for (at, token) in step.iter().enumerate() {
-                batch.add(*token, self.position, &[0], at + 1 == step.len()).map_err(failed)?;
-                self.position += 1;
-            }
-            self.context.decode(&mut batch).map_err(failed)?;
-        }
-        Ok(())
-    }
-}
-
-/// A token may end in the middle of a Hangul syllable; those bytes wait for the next one.
-fn take_whole_characters(bytes: &mut Vec<u8>) -> String {
-    let whole = match std::str::from_utf8(bytes) {
-        Err(error) if error.error_len().is_none() => error.valid_up_to(),
-        _ => bytes.len(),
-    };
-    String::from_utf8_lossy(bytes.drain(..whole).as_slice()).into_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_syllable_split_between_tokens_arrives_whole() {
-        let (first, second) = "a딸".as_bytes().split_at(3);
-        let mut bytes = first.to_vec();
-        assert_eq!(super::take_whole_characters(&mut bytes), "a");
-        bytes.extend(second);
-        assert_eq!(super::take_whole_characters(&mut bytes), "딸");
-    }
 }

@@ -5,7 +5,9 @@ mod embed;
 mod generate;
 mod pool;
 mod rerank;
+mod speed;
 mod template;
+mod writer;
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock, mpsc};
@@ -13,7 +15,6 @@ use std::sync::{Arc, LazyLock, mpsc};
 use anyhow::{Context, ensure};
 pub use bare::{Pace, time_bare_loop};
 use embed::LlamaEmbedder;
-use futures::StreamExt;
 use generate::LocalGenerator;
 use llama_cpp_2::LogOptions;
 use llama_cpp_2::context::LlamaContext;
@@ -47,7 +48,7 @@ pub fn load_generator(
     priority: Priority,
 ) -> anyhow::Result<Generator> {
     let local = LocalGenerator::load(gguf, projector, context_tokens, priority)?;
-    Ok(Generator::local(move |prompt| local.stream(prompt).boxed()))
+    Ok(Generator::local(Box::new(local)))
 }
 
 /// Loads a cross-encoder now, or else at the first question that finds `spare_bytes` of memory free.

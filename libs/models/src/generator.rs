@@ -1,3 +1,6 @@
+use std::time::Duration;
+
+use async_trait::async_trait;
 use futures::StreamExt;
 use futures::stream::BoxStream;
 
@@ -7,16 +10,44 @@ use crate::prompt::{Piece, Prompt};
 
 pub type Pieces = BoxStream<'static, Result<Piece, ModelError>>;
 
-pub struct Generator(Box<dyn Fn(Prompt) -> Pieces + Send + Sync>);
+/// A model in this process.
+#[async_trait]
+pub trait LocalLlm: Send + Sync {
+    fn stream(&self, prompt: Prompt) -> Pieces;
+
+    /// How long this machine takes to read the prompt and write its reply.
+    fn time_for(&self, prompt: &Prompt) -> Duration;
+
+    /// The log of the odds that its reply would start with "Yes" and not with "No".
+    async fn leaning(&self, prompt: Prompt) -> Result<f32, ModelError>;
+}
+
+pub struct Generator(Backend);
+
+enum Backend {
+    Local(Box<dyn LocalLlm>),
+    Remote(Endpoint),
+}
 
 impl Generator {
-    /// A model in this process.
-    pub fn local(stream: impl Fn(Prompt) -> Pieces + Send + Sync + 'static) -> Self {
-        Self(Box::new(stream))
+    pub fn local(llm: Box<dyn LocalLlm>) -> Self {
+        Self(Backend::Local(llm))
     }
 
     pub fn remote(endpoint: Endpoint) -> Self {
-        Self(Box::new(move |prompt| endpoint.clone().chat(prompt).boxed()))
+        Self(Backend::Remote(endpoint))
+    }
+
+    pub fn as_local(&self) -> Option<&dyn LocalLlm> {
+        match &self.0 {
+            Backend::Local(llm) => Some(llm.as_ref()),
+            Backend::Remote(_) => None,
+        }
+    }
+
+    /// A server's speed is not known, so it is always tried.
+    pub fn can_answer_within(&self, limit: Duration, prompt: &Prompt) -> bool {
+        self.as_local().is_none_or(|llm| llm.time_for(prompt) <= limit)
     }
 
     /// The whole reply with no thinking in it, and whether the model finished it.
@@ -34,6 +65,9 @@ impl Generator {
 
     /// Dropping the stream stops the model.
     pub fn stream(&self, prompt: Prompt) -> Pieces {
-        self.0(prompt)
+        match &self.0 {
+            Backend::Local(llm) => llm.stream(prompt),
+            Backend::Remote(endpoint) => endpoint.clone().chat(prompt).boxed(),
+        }
     }
 }

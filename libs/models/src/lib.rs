@@ -1,6 +1,7 @@
 //! Embedders and language models. Each runs in this process, loaded by `libs/llama`, or behind an
 //! OpenAI-compatible endpoint. The picture embedder always runs in this process.
 
+mod adapter;
 mod embedder;
 pub mod encoder;
 mod generator;
@@ -13,8 +14,9 @@ mod prompt;
 mod reranker;
 mod weights;
 
+pub use adapter::adapt;
 pub use embedder::{Embedder, EmbedderSpec, LONGEST_WINDOW, LocalEmbedder, Pooling};
-pub use generator::{Generator, Pieces};
+pub use generator::{Generator, LocalLlm, Pieces};
 pub use import::{PROJECTOR_FILE, import_safetensors};
 pub use openai::Endpoint;
 pub use picture_embedder::PictureEmbedder;

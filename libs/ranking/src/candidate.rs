@@ -79,8 +79,6 @@ pub struct Candidate {
     pub is_foreign: bool,
     pub is_other_crop: bool,
     pub reach: Reach,
-    /// The log of the odds that it answers, if a reranker has read it.
-    pub verdict: Option<f32>,
     pub signals: Signals,
     pub score: f32,
     /// Its part of BM25 for each of the question's terms.
@@ -110,7 +108,6 @@ impl Candidate {
             is_foreign: Language::of(&source.text) != question.language,
             is_other_crop: is_other_crop(question, source),
             reach: Reach::default(),
-            verdict: None,
             signals: Signals::ZERO,
             score: 0.0,
             keywords: question.terms.iter().map(keyword).collect(),

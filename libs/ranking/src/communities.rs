@@ -62,6 +62,7 @@ mod tests {
             subject: subject.into(),
             predicate: Predicate::Causes,
             object: object.into(),
+            level: None,
             confidence: 0.8,
             evidence: 1,
         };

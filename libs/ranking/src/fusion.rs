@@ -41,7 +41,6 @@ pub fn rerank(candidates: &mut [Candidate], verdicts: &[f32], weights: &Signals)
     let (low, high) = KEYWORDS_TAKE_OVER;
     let say = ((high - trust) / (high - low)).clamp(LEAST_SAY, 1.0);
     for (candidate, verdict) in candidates.iter_mut().zip(verdicts) {
-        candidate.verdict = Some(*verdict);
         candidate.signals[Reranked] = say * (verdict - worst);
         candidate.signals[RerankedOwnLanguage] = f32::from(!candidate.is_foreign);
         candidate.score = candidate.signals.score(weights);

@@ -7,7 +7,7 @@ use smartfarm_schemas::feedback::{CitedPlace, Feedback};
 use smartfarm_schemas::ids::DocumentName;
 use unicode_normalization::UnicodeNormalization;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Labelled {
     pub question: String,
     /// None, if the documents do not answer it.
@@ -15,12 +15,18 @@ pub struct Labelled {
     #[serde(default)]
     pub language: String,
     #[serde(default)]
-    pub split: String,
+    pub farm: String,
+    /// The crop that it is about and does not name.
+    pub crop: Option<String>,
+    /// For a follow-up: the question before it.
+    pub after: Option<String>,
+    /// For a follow-up: the same, put so that it stands alone.
+    pub whole: Option<String>,
 }
 
 #[derive(Deserialize)]
 pub struct Place {
-    document: DocumentName,
+    pub document: DocumentName,
     /// Any page, if it is null.
     page: Option<u32>,
     #[serde(default)]
@@ -50,12 +56,10 @@ impl Labelled {
             passage: Some(passage),
         };
         let answers: Vec<Place> = feedback.sources.into_iter().map(place).collect();
-        let (language, split) = Default::default();
         (feedback.helpful && !answers.is_empty()).then_some(Self {
             question: feedback.question,
             answers,
-            language,
-            split,
+            ..Default::default()
         })
     }
 
@@ -71,20 +75,30 @@ impl Labelled {
 
     /// Whether this text, from this page, holds all the words of one of the answers.
     pub fn is_answered_by(&self, document: &DocumentName, page: Option<u32>, text: &str) -> bool {
-        let squeezed = |text: &str| {
-            text.nfkc()
-                // A label may run across a table's cells.
-                .filter(|c| !c.is_whitespace() && *c != '|')
-                .flat_map(char::to_lowercase)
-                .collect::<String>()
-        };
         let text = squeezed(text);
-        let is_here = |place: &&Place| {
-            place.document == *document && place.page.is_none_or(|wanted| Some(wanted) == page)
-        };
-        self.answers
-            .iter()
-            .filter(is_here)
+        self.places_on(document, page)
             .any(|place| place.words.iter().all(|words| text.contains(&squeezed(words))))
     }
+
+    /// Whether one of the answers begins in this passage. A long list may end in the next.
+    pub fn is_found_in(&self, source: &Source) -> bool {
+        let text = squeezed(&(source.trail().concat() + &source.text));
+        let mut places = self.places_on(&source.document, source.page);
+        places.any(|place| place.words.first().is_none_or(|words| text.contains(&squeezed(words))))
+    }
+
+    fn places_on(
+        &self,
+        document: &DocumentName,
+        page: Option<u32>,
+    ) -> impl Iterator<Item = &Place> {
+        self.answers.iter().filter(move |place| {
+            place.document == *document && place.page.is_none_or(|wanted| Some(wanted) == page)
+        })
+    }
+}
+
+/// A label may run across lines, and across a table's cells.
+fn squeezed(text: &str) -> String {
+    text.nfkc().filter(|c| !c.is_whitespace() && *c != '|').flat_map(char::to_lowercase).collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use smartfarm_schemas::ids::PassageId;
-use smartfarm_schemas::log::Predicate;
+use smartfarm_schemas::log::{Level, Predicate};
 
 const MOST_HOPS: usize = 3;
 /// How many ends are followed further after each hop.
@@ -17,6 +17,7 @@ pub struct Edge {
     pub subject: String,
     pub predicate: Predicate,
     pub object: String,
+    pub level: Option<Level>,
     pub confidence: f32,
     pub evidence: PassageId,
 }
@@ -120,8 +121,9 @@ impl Path {
             return None;
         }
         let (left, right) = if is_forward { ("", "→") } else { ("←", "") };
+        let level = edge.level.map(|level| format!(" ({})", level.in_words())).unwrap_or_default();
         Some(Self {
-            words: format!("{} {left}{}{right} {next}", self.words, edge.predicate.as_str()),
+            words: format!("{} {left}{}{level}{right} {next}", self.words, edge.predicate.as_str()),
             confidence: self.confidence
                 * edge.confidence
                 * if self.last.is_some() { DECAY } else { 1.0 },
@@ -142,6 +144,7 @@ mod tests {
             subject: subject.into(),
             predicate,
             object: object.into(),
+            level: None,
             confidence: 0.8,
             evidence: 1,
         };

@@ -159,6 +159,9 @@ pub struct Vectors {
 /// The length of a picture's vector.
 pub const PICTURE_DIMENSIONS: usize = 384;
 
+/// It was trained to find sentences that are alike, not those that answer. Some data folders were made with it.
+pub const SIMILARITY_EMBEDDER: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
 /// Vectors can be compared only when their embedders have the same id.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct EmbedderId {

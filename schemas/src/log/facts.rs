@@ -71,10 +71,32 @@ pub struct Relation {
     pub subject: Entity,
     pub predicate: Predicate,
     pub object: Entity,
+    /// Of a cause that is harmless in itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<Level>,
     pub section: u32,
     /// The words that state it.
     pub span: Range<usize>,
     pub confidence: f32,
+}
+
+/// How much of a thing it takes to cause a trouble: too little calcium causes tipburn.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Level {
+    TooLittle,
+    TooMuch,
+}
+
+impl Level {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::TooLittle => "too little",
+            Self::TooMuch => "too much",
+        }
+    }
 }
 
 #[derive(

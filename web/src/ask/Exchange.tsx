@@ -12,6 +12,7 @@ import { type Turn, useConversation } from './conversation';
 import { Emergency } from './Emergency';
 import { Explanation } from './Explanation';
 import { Grounds } from './Grounds';
+import { NotSure } from './NotSure';
 import { words } from './words';
 
 interface Props {
@@ -48,8 +49,11 @@ function Answer({ turn, reply, zones }: Props & { reply: Reply }): JSX.Element {
   const conversation = useConversation();
   const [explains, setExplains] = useState(false);
   const rating = useAction();
-  const worded = reply.mode === 'llm' ? reply : undefined;
-  const quoted = !worded ? reply : turn.quoted?.answered ? turn.quoted : undefined;
+  const worded = reply.answered && reply.mode === 'llm' ? reply : undefined;
+  const quoted = [worded ? turn.quoted : reply].find((one) => one?.answered);
+  // Only an answer is worded, so its first words overrule an earlier reply that was not sure.
+  const isWording = turn.isPending && !turn.final && turn.streamed !== '';
+  const isUnanswered = !reply.answered && reply.closest.length === 0;
   const cited = citedIn([quoted, worded].filter((one) => one !== undefined));
   const rate = (isHelpful: boolean): void =>
     rating.run(() => conversation.rate(turn, reply, isHelpful).then(() => toast(words.thanks)));
@@ -63,14 +67,18 @@ function Answer({ turn, reply, zones }: Props & { reply: Reply }): JSX.Element {
       )}
       {quoted && (
         <div class="stack tight">
-          {quoted.answered && (
-            <h3 class="eyebrow">{quoted.readings.length > 0 ? words.measured : words.quoted}</h3>
-          )}
+          <h3 class="eyebrow">{quoted.readings.length > 0 ? words.measured : words.quoted}</h3>
           <AnswerText reply={quoted} cited={cited} />
-          {!quoted.answered && <p class="muted">{words.unansweredHint}</p>}
         </div>
       )}
-      {(worded ?? (turn.isPending && turn.streamed)) && (
+      {isUnanswered && !isWording && (
+        <div class="stack tight">
+          <h3 class="eyebrow unanswered">{words.unanswered}</h3>
+          <AnswerText reply={reply} cited={cited} />
+          <p class="muted">{words.unansweredHint}</p>
+        </div>
+      )}
+      {(worded ?? isWording) && (
         <div class="worded stack tight">
           <h3 class="eyebrow">{words.worded}</h3>
           {/* The marks in a delta refer to sources that only the final reply brings. */}
@@ -81,13 +89,19 @@ function Answer({ turn, reply, zones }: Props & { reply: Reply }): JSX.Element {
           )}
         </div>
       )}
-      {turn.isPending && !turn.final && <Loading label={words.writing} />}
+      {turn.isPending && !turn.final && (
+        <Loading label={reply.answered || isWording ? words.writing : words.searching} />
+      )}
       {reply.degraded.length > 0 && (
         <Notice tone="warning">
           {words.degraded(reply.degraded.map(answerParts.name).join(', '))}
         </Notice>
       )}
       <Grounds cited={cited} readings={reply.readings} zones={zones} />
+      {reply.closest.length > 0 && !isWording && <NotSure reply={reply} />}
+      {reply.answered && reply.still_reading > 0 && (
+        <p class="muted small">{words.stillReading(reply.still_reading)}</p>
+      )}
       <div class="answer-tools">
         {reply.explanation && (
           <Button

@@ -1,14 +1,22 @@
 import type { JSX } from 'preact';
 import { entityName } from '../graph/entities';
+import { causesAtLevel } from '../graph/words';
 import { predicates } from '../i18n/terms';
 import { href } from '../state/route';
 import { useSession } from '../state/session';
 import { useResource } from '../state/useResource';
 
-/** The server writes a path in ids, as `high humidity CAUSES→ leaf mould ←AFFECTS tomato`. */
+const RELATION = /([A-Z_]+)(?: \((too \w+)\))?/;
+const LINK = / (←[A-Z_]*(?: \(too \w+\))?|[A-Z_]*(?: \(too \w+\))?→) /;
+
+function inWords(_: string, predicate: string, level?: string): string {
+  return ` ${level ? causesAtLevel.name(level.replace(' ', '_')) : predicates.name(predicate)} `;
+}
+
+/** The server writes a path in ids, as `calcium CAUSES (too little)→ tipburn ←AFFECTS light`. */
 export function GraphPath({ path }: { path: string }): JSX.Element {
   const { api } = useSession();
-  const steps = path.split(/ (←[A-Z_]*|[A-Z_]*→) /);
+  const steps = path.split(LINK);
   const ids = steps.filter((_, index) => index % 2 === 0);
   // Until their names arrive, or if they never do, the ids are readable English.
   const { data: entities = [] } = useResource(
@@ -20,7 +28,7 @@ export function GraphPath({ path }: { path: string }): JSX.Element {
     return entity ? <a href={href('graph', { entity: id })}>{entityName(entity)}</a> : id;
   };
   const link = (step: string): JSX.Element => (
-    <span class="muted"> {step.replace(/[A-Z_]+/, (id) => ` ${predicates.name(id)} `)} </span>
+    <span class="muted"> {step.replace(RELATION, inWords)} </span>
   );
   return <p>{steps.map((step, index) => (index % 2 === 0 ? thing(step) : link(step)))}</p>;
 }

@@ -1,4 +1,5 @@
 import { bilingual } from '../i18n/bilingual';
+import { counted, number } from '../i18n/format';
 
 export const words = bilingual({
   title: ['Ask', '질문'],
@@ -41,6 +42,18 @@ export const words = bilingual({
   measured: ['From your sensors', '센서 측정 결과'],
   worded: ['In short, by the language model', 'AI가 정리한 답'],
   writing: ['Writing…', '정리하는 중…'],
+  notSure: ['Not sure', '확실하지 않음'],
+  partlyNotSure: ['Not sure about part of the question', '질문의 일부는 확실하지 않음'],
+  closest: ['Pages to check', '확인해 볼 자료'],
+  closestHint: [
+    'These are pages to check, not an answer.',
+    '아래는 답이 아니라 직접 확인해 볼 자료입니다.',
+  ],
+  stillReading: [
+    (count: number) => `This answer may leave out ${counted(count, 'document')} still being read.`,
+    (count: number) => `아직 읽고 있는 자료 ${number(count)}개는 이 답에 빠져 있을 수 있습니다.`,
+  ],
+  unanswered: ['No answer found', '답을 찾지 못함'],
   unansweredHint: [
     'Try other words, or add a manual that covers it.',
     '다른 말로 물어보거나 관련 자료를 올려 보세요.',
@@ -57,6 +70,9 @@ export const words = bilingual({
   thanks: ['Thank you. Your rating is saved.', '의견 고맙습니다.'],
   why: ['Why this answer', '왜 이 답인가요'],
   foundBy: ['How each source was found', '근거를 찾은 방법'],
-  support: [(percent: number) => `Match ${percent}%`, (percent: number) => `관련도 ${percent}%`],
+  support: [
+    (percent: number) => `${percent}% likely to answer`,
+    (percent: number) => `답이 있을 확률 ${percent}%`,
+  ],
   timings: ['Time taken', '걸린 시간'],
 });

@@ -5,7 +5,7 @@ import { sourceTrail } from '../sources/citation';
 import { SourceLink } from '../sources/SourceLink';
 import { Dialog } from '../ui/Dialog';
 import { Prose } from '../ui/Prose';
-import { entityName, LOOSE_PREDICATE } from './entities';
+import { atLevel, entityName, LOOSE_PREDICATE } from './entities';
 import { words } from './words';
 
 export function EvidenceDialog({
@@ -25,7 +25,11 @@ export function EvidenceDialog({
   return (
     <Dialog
       size="wide"
-      title={words.relation(name(edge.subject), predicates.name(edge.predicate), name(edge.object))}
+      title={words.relation(
+        atLevel(name(edge.subject), edge),
+        predicates.name(edge.predicate),
+        name(edge.object),
+      )}
       subtitle={isStated ? words.confidence(Math.round(edge.confidence * 100)) : undefined}
       onClose={onClose}
     >

@@ -5,7 +5,7 @@ import { dotted } from '../i18n/format';
 import { entityTypes, predicates } from '../i18n/terms';
 import { Button } from '../ui/Button';
 import { Card } from '../ui/layout';
-import { edgeId, entityName, LOOSE_PREDICATE, ownEdges } from './entities';
+import { atLevel, edgeId, entityName, LOOSE_PREDICATE, ownEdges } from './entities';
 import { TypeDot } from './TypeDot';
 import { inversePredicates, words } from './words';
 
@@ -28,14 +28,20 @@ export function Relations({
   onEdge,
   onMerge,
 }: Props): JSX.Element {
-  const groups = new Map<string, [Edge, Entity][]>();
+  const groups = new Map<string, [Edge, Entity, string][]>();
   const rank = (edge: Edge): number => predicates.ids.indexOf(edge.predicate);
   for (const edge of ownEdges(hood, hiddenTypes).sort((a, b) => rank(a) - rank(b))) {
     const isOutgoing = edge.subject === centre.id;
     const other = hood.entities.find(({ id }) => id === (isOutgoing ? edge.object : edge.subject));
     const names = isOutgoing || edge.predicate === LOOSE_PREDICATE ? predicates : inversePredicates;
-    const heading = names.name(edge.predicate);
-    if (other) groups.set(heading, [...(groups.get(heading) ?? []), [edge, other]]);
+    if (!other) continue;
+    const predicate = names.name(edge.predicate);
+    const heading =
+      isOutgoing && edge.level
+        ? words.outgoing(atLevel(entityName(centre), edge), predicate)
+        : predicate;
+    const name = isOutgoing ? entityName(other) : atLevel(entityName(other), edge);
+    groups.set(heading, [...(groups.get(heading) ?? []), [edge, other, name]]);
   }
   const otherName = pick([centre.korean, centre.korean && centre.name]);
   return (
@@ -56,18 +62,17 @@ export function Relations({
           <div key={heading}>
             <h3 class="eyebrow">{heading}</h3>
             <ul>
-              {members.map(([edge, other]) => (
+              {members.map(([edge, other, name]) => (
                 <li key={edgeId(edge)}>
                   <button class="relation-end" onClick={() => onEntity(other.id)}>
                     <TypeDot type={other.type} />
                     <span>
-                      {entityName(other)}{' '}
-                      <small class="muted">{entityTypes.name(other.type)}</small>
+                      {name} <small class="muted">{entityTypes.name(other.type)}</small>
                     </span>
                   </button>
                   <Button
                     tone="quiet"
-                    aria-label={`${words.evidence}: ${heading} ${entityName(other)}`}
+                    aria-label={`${words.evidence}: ${heading} ${name}`}
                     onClick={() => onEdge(edgeId(edge))}
                   >
                     {words.evidence}

@@ -1,5 +1,6 @@
 import type { Edge, Entity, Neighbourhood } from '../api/types';
 import { pick } from '../i18n/bilingual';
+import { words } from './words';
 
 export const LOOSE_PREDICATE = 'MENTIONED_WITH';
 
@@ -7,10 +8,16 @@ export function entityName({ name, korean }: Entity): string {
   return pick([name, korean ?? name]);
 }
 
-export function edgeId({ subject, predicate, object }: Edge): string {
+/** The name of an edge's subject with its level, as in "too little calcium". */
+export function atLevel(name: string, { level }: Edge): string {
+  if (!level) return name;
+  return level === 'too_little' ? words.tooLittle(name) : words.tooMuch(name);
+}
+
+export function edgeId({ subject, predicate, object, level }: Edge): string {
   // Being mentioned together has no direction, and each end reports it as its own.
   const ends = predicate === LOOSE_PREDICATE ? [subject, object].sort() : [subject, object];
-  return JSON.stringify([predicate, ...ends]);
+  return JSON.stringify([predicate, level, ...ends]);
 }
 
 /** The asked entity's own edges: stated relations first, and of those the surest. */

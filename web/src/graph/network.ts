@@ -5,6 +5,7 @@ import type { Neighbourhood } from '../api/types';
 import { predicates } from '../i18n/terms';
 import { themeColour } from '../state/preferences';
 import { edgeId, entityName, LOOSE_PREDICATE } from './entities';
+import { causesAtLevel } from './words';
 
 const PADDING = 14;
 const MOST_IN_RING = 14;
@@ -131,7 +132,8 @@ export class Network {
     const links = edges.map((edge) => {
       const isLoose = edge.predicate === LOOSE_PREDICATE;
       const isNear = edge.subject === selected || edge.object === selected;
-      const label = isNear && !isLoose ? predicates.name(edge.predicate) : '';
+      const name = edge.level ? causesAtLevel.name(edge.level) : predicates.name(edge.predicate);
+      const label = isNear && !isLoose ? name : '';
       return {
         data: {
           key: edgeId(edge),

@@ -12,6 +12,12 @@ export const inversePredicates = vocabulary({
   PART_OF: ['includes', '포함'],
 });
 
+/** `CAUSES`, for a cause that is harmless in itself. */
+export const causesAtLevel = vocabulary({
+  too_little: ['too little causes', '부족하면 유발'],
+  too_much: ['too much causes', '과다하면 유발'],
+});
+
 export const words = bilingual({
   title: ['Graph', '관계도'],
   search: ['Find a crop or pest', '작물, 병해충 찾기'],
@@ -49,6 +55,12 @@ export const words = bilingual({
   relation: [
     (subject: string, predicate: string, object: string) => `${subject} ${predicate} ${object}`,
     (subject: string, predicate: string, object: string) => `${predicate}: ${subject} → ${object}`,
+  ],
+  tooLittle: [(name: string) => `too little ${name}`, (name: string) => `${name} 부족`],
+  tooMuch: [(name: string) => `too much ${name}`, (name: string) => `${name} 과다`],
+  outgoing: [
+    (subject: string, predicate: string) => `${subject} ${predicate}`,
+    (subject: string, predicate: string) => `${subject} 시 ${predicate}`,
   ],
   noRelations: ['No relations of the types shown.', '표시할 관계가 없습니다.'],
   evidence: ['Evidence', '근거'],

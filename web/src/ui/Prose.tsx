@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 
-const CELL_SEPARATOR = ' | ';
+export const CELL_SEPARATOR = ' | ';
 
 interface Piece {
   text: string;

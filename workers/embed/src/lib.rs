@@ -1,6 +1,7 @@
 //! The `embed` stage: a batch of passages in, the vectors of their text and pictures out.
 
 use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
 
 use smartfarm_jetstream::{Failure, Job, OneByOne, Outcome, async_trait};
 use smartfarm_models::{Embedder, ModelError, PictureEmbedder, Priority, cores};
@@ -9,6 +10,8 @@ use smartfarm_schemas::catalog::Standing;
 use smartfarm_schemas::ids::Revision;
 use smartfarm_schemas::log::{DenseVector, Logged, Passages, Picture, Vectors};
 use smartfarm_state::FarmState;
+
+const WAIT_FOR_COPY: Duration = Duration::from_secs(60);
 
 pub struct Embed {
     pub state: FarmState,
@@ -35,9 +38,19 @@ impl OneByOne for Embed {
         }
         self.require_wanted().await?;
         // They are on the log already if they were imported, or if only the acknowledgement was lost.
-        let logged = self.state.log.get::<Vectors>(&position.revision, position.batch).await?;
-        if logged.is_none() && record.is_being_copied(*version) {
-            return Ok(());
+        let (look, started) =
+            (|| self.state.log.get::<Vectors>(&position.revision, position.batch), Instant::now());
+        let mut logged = look().await?;
+        // A copy's vectors follow its passages, and only they tell whether they are this embedder's.
+        while logged.is_none()
+            && record.is_being_copied(*version)
+            && started.elapsed() < WAIT_FOR_COPY
+        {
+            tokio::time::sleep(Duration::from_millis(100)).await;
+            if self.state.catalog.get(farm, document).await?.standing(*version) != Standing::Live {
+                return Ok(());
+            }
+            logged = look().await?;
         }
         let embedder = self.embedder.id().clone();
         let mut pictures = logged.as_ref().map(|own| own.pictures.clone()).unwrap_or_default();

@@ -153,6 +153,7 @@ impl Claim {
             object,
             section: section.ordinal,
             span,
+            level: None,
             confidence,
         })
     }

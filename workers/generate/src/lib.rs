@@ -10,23 +10,40 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use cache::{Cache, Key};
 use futures::StreamExt;
 use smartfarm_answers::prompt::{self, Instructions};
-use smartfarm_answers::quoted::{self, Quoted};
-use smartfarm_answers::{Checker, excerpts, explained};
+use smartfarm_answers::quoted::{self, Excerpt, Quoted};
+use smartfarm_answers::{Checker, doubt, explained};
 use smartfarm_jetstream::{Job, OneByOne, Outcome, async_trait};
 use smartfarm_models::{Generator, Piece, Prompt};
 use smartfarm_schemas::StageName;
-use smartfarm_schemas::api::{AskReply, Delta, Mode, Source};
+use smartfarm_schemas::api::{AskReply, Delta, Mode};
 use smartfarm_schemas::question::{Addressed, Evidence, Reply};
 
 pub struct Generate {
     llm: Option<Arc<Generator>>,
+    /// The LLM is the one whose second opinion has been measured.
+    judges: bool,
     cache: Cache,
 }
 
 impl Generate {
-    pub fn new(llm: Option<Arc<Generator>>) -> Self {
+    pub fn new(llm: Option<Arc<Generator>>, judges: bool) -> Self {
         metrics::start_counting();
-        Self { llm, cache: Cache::default() }
+        Self { llm, judges, cache: Cache::default() }
+    }
+
+    /// The evidence with the LLM's opinion of its best unit, if that is wanted and comes in time.
+    async fn judged(&self, evidence: &Evidence) -> Option<Evidence> {
+        let is_wanted = self.judges && evidence.request.mode != Some(Mode::Quoted);
+        let llm = self.llm.as_ref().filter(|_| is_wanted)?.as_local()?;
+        let prompt = Some(prompt_of(doubt::to_settle(evidence)?))
+            .filter(|own| llm.time_for(own) <= time_left(evidence))?;
+        let leaning = tokio::time::timeout(time_left(evidence), llm.leaning(prompt)).await.ok()?;
+        let mut judged = evidence.clone();
+        doubt::settle(
+            &mut judged,
+            leaning.inspect_err(|cause| tracing::warn!(%cause, "no second opinion")).ok()?,
+        );
+        Some(judged)
     }
 }
 
@@ -44,27 +61,27 @@ impl OneByOne for Generate {
 
     async fn handle(&self, job: &GenerateJob) -> Outcome {
         let Addressed { asker, body: evidence } = &job.input;
-        let Quoted { mut reply, must_stand } = quoted::answer(evidence);
-        let quoted = reply.sources.clone();
-        let explained = |reply| explained(reply, evidence, &quoted);
+        let mut quoted = quoted::answer(evidence);
         metrics::time_first_text(Mode::Quoted, asked_at(evidence));
         if evidence.request.streams() {
-            job.sink.reply(asker.sending(Reply::Quoted(explained(reply.clone())))).await?;
+            let reply = explained(quoted.reply.clone(), evidence, &quoted.excerpts);
+            job.sink.reply(asker.sending(Reply::Quoted(reply))).await?;
         }
+        let judged = if quoted.reply.answered { None } else { self.judged(evidence).await };
+        quoted = judged.as_ref().map_or(quoted, quoted::answer);
+        let (Quoted { mut reply, excerpts, must_stand }, evidence) =
+            (quoted, judged.as_ref().unwrap_or(evidence));
         let worded = match (evidence.request.mode.unwrap_or_default(), &self.llm) {
             (Mode::Quoted, _) | (Mode::Auto, None) => None,
             (Mode::Llm, None) => Some(Err("none is configured".to_owned())),
             // With no evidence, all that a model could add is invention.
             (_, Some(_)) if !reply.answered || must_stand => None,
             (_, Some(llm)) => {
-                let left = (UNIX_EPOCH + Duration::from_millis(evidence.deadline_ms))
-                    .duration_since(SystemTime::now())
-                    .unwrap_or_default();
-                Some(
-                    tokio::time::timeout(left, word(llm, &self.cache, job, &quoted))
-                        .await
-                        .unwrap_or_else(|_| Err("the deadline passed".to_owned())),
-                )
+                let worded = tokio::time::timeout(
+                    time_left(evidence),
+                    word(llm, &self.cache, job, &excerpts),
+                );
+                Some(worded.await.unwrap_or_else(|_| Err("the deadline passed".to_owned())))
             }
         };
         match worded {
@@ -72,6 +89,7 @@ impl OneByOne for Generate {
                 reply = AskReply {
                     degraded: reply.degraded,
                     understood_as: reply.understood_as,
+                    still_reading: reply.still_reading,
                     ..worded
                 }
             }
@@ -82,8 +100,17 @@ impl OneByOne for Generate {
             None => {}
         }
         metrics::count_answer(&reply, asked_at(evidence));
-        job.sink.reply(asker.sending(Reply::Answer(explained(reply)))).await
+        job.sink.reply(asker.sending(Reply::Answer(explained(reply, evidence, &excerpts)))).await
     }
+}
+
+fn time_left(evidence: &Evidence) -> Duration {
+    let deadline = UNIX_EPOCH + Duration::from_millis(evidence.deadline_ms);
+    deadline.duration_since(SystemTime::now()).unwrap_or_default()
+}
+
+fn prompt_of(Instructions { system, user, max_tokens }: Instructions) -> Prompt {
+    Prompt { system, user, max_tokens, picture: None, schema: None }
 }
 
 fn asked_at(evidence: &Evidence) -> SystemTime {
@@ -95,7 +122,7 @@ async fn word(
     llm: &Generator,
     cache: &Cache,
     job: &GenerateJob,
-    quoted: &[Source],
+    excerpts: &[Excerpt],
 ) -> Result<AskReply, String> {
     let Addressed { asker, body: evidence } = &job.input;
     let send = async |text: String| match evidence.request.streams() {
@@ -106,18 +133,20 @@ async fn word(
             .map_err(|error| error.to_string()),
         false => Ok(()),
     };
-    let excerpts = excerpts::choose(evidence, quoted);
     let key = Key {
         farm: asker.farm.clone(),
-        prompt: prompt::build(evidence, &excerpts),
-        sources: excerpts.iter().map(|excerpt| excerpt.passage.source.clone()).collect(),
+        prompt: prompt::build(evidence, excerpts),
+        sources: excerpts.iter().map(|excerpt| excerpt.source.clone()).collect(),
     };
     if let Some(reply) = cache.get(&key) {
         return send(reply.answer.clone()).await.map(|()| reply);
     }
-    let Instructions { system, user, max_tokens } = key.prompt.clone();
-    let mut pieces = llm.stream(Prompt { system, user, max_tokens, picture: None, schema: None });
-    let mut checker = Checker::new(key.sources.clone());
+    let prompt = prompt_of(key.prompt.clone());
+    if !llm.can_answer_within(time_left(evidence), &prompt) {
+        return Err("this machine is too slow for it to meet the deadline".into());
+    }
+    let mut pieces = llm.stream(prompt);
+    let mut checker = Checker::new(excerpts.to_vec(), prompt::question_of(evidence));
     let mut is_first = true;
     loop {
         let piece = pieces.next().await.transpose().map_err(|error| error.to_string())?;
@@ -135,6 +164,9 @@ async fn word(
         if piece.is_none() {
             break;
         }
+    }
+    for text in checker.originals() {
+        send(text).await?;
     }
     let reply = checker.into_reply().ok_or("none of its sentences is borne out by the sources")?;
     cache.put(key, reply.clone());

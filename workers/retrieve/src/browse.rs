@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use smartfarm_language::{Glossary, clean};
 use smartfarm_schemas::api::Filters;
 use smartfarm_schemas::ids::{FarmId, PassageId};
-use smartfarm_schemas::log::{Entity, EntityKind};
+use smartfarm_schemas::log::{Entity, EntityKind, Level};
 use smartfarm_schemas::lookup::{EntityList, GraphEdge, GraphEntity, Neighbourhood};
 use smartfarm_stores::Scope;
 
@@ -19,8 +19,8 @@ const FEWEST_NEIGHBOURS: usize = 12;
 const MOST_EVIDENCE: usize = 3;
 const PASSAGES_LOOKED_AT: usize = 40;
 
-/// By subject, predicate and object: the highest confidence, and the passages.
-type Ties = BTreeMap<(String, &'static str, String), (f32, Vec<PassageId>)>;
+/// By subject, predicate, object and level: the highest confidence, and the passages.
+type Ties = BTreeMap<(String, &'static str, String, Option<Level>), (f32, Vec<PassageId>)>;
 
 impl Retrieve {
     pub(crate) async fn entities(
@@ -61,7 +61,7 @@ impl Retrieve {
             .view(farm, |records| passages.retain(|passage| is_current(&passage.source, records)));
         within(STORE_TIMEOUT, keep_current).await?;
         let mut edges = Vec::new();
-        for ((subject, predicate, object), (confidence, ids)) in ties {
+        for ((subject, predicate, object, level), (confidence, ids)) in ties {
             let own = passages.iter().filter(|passage| ids.contains(&passage.id));
             let evidence: Vec<_> = own.take(MOST_EVIDENCE).map(|own| own.source.clone()).collect();
             if !evidence.is_empty() {
@@ -69,6 +69,7 @@ impl Retrieve {
                     subject,
                     predicate: predicate.into(),
                     object,
+                    level,
                     confidence,
                     evidence,
                 });
@@ -89,7 +90,7 @@ impl Retrieve {
             if neighbours.len() < MOST_NEIGHBOURS || neighbours.contains(other) {
                 neighbours.insert(other.clone());
                 // The surest come first.
-                let key = (edge.subject, edge.predicate.as_str(), edge.object);
+                let key = (edge.subject, edge.predicate.as_str(), edge.object, edge.level);
                 ties.entry(key).or_insert((edge.confidence, vec![])).1.push(edge.evidence);
             }
         }
@@ -108,7 +109,7 @@ impl Retrieve {
         for (other, together) in shared {
             let share = together.len() as f32 / passages.len() as f32;
             ties.insert(
-                (id.to_owned(), "MENTIONED_WITH", other),
+                (id.to_owned(), "MENTIONED_WITH", other, None),
                 (share, Vec::from_iter(together)),
             );
         }

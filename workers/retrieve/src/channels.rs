@@ -27,8 +27,6 @@ pub struct Search<'a> {
     pub farm: &'a FarmId,
     pub glossary: &'a Glossary,
     pub text: &'a str,
-    /// What the embedder reads.
-    pub meaning: &'a str,
     /// The crop of the asker's zone.
     pub grown: Option<&'a str>,
     pub filters: &'a Filters,
@@ -71,7 +69,6 @@ impl Retrieve {
                     });
                 }
                 drop_empty_and_repeated(&mut found.ranked, filters);
-                self.rerank(search, &mut found).await;
                 for (step, took) in &found.timings {
                     SEARCH_SECONDS.with_label_values(&[step]).observe(took / 1000.0);
                 }
@@ -91,7 +88,7 @@ impl Retrieve {
             Ok::<Vec<PassageId>, String>(hits.concat().iter().map(|hit| hit.id).collect())
         };
         let dense = when(filters.allows(Channel::Dense), async {
-            let meaning = space.meaning_of(search.meaning).await?;
+            let meaning = space.meaning_of(search.text).await?;
             Ok((nearest(Query::Dense(meaning.0.clone())).await?, meaning))
         });
         let sparse = when(

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use smartfarm_models::Prompt;
 use smartfarm_schemas::ids::FarmId;
+use smartfarm_schemas::log::SIMILARITY_EMBEDDER;
 use smartfarm_schemas::replay::{Checkup, Finding, Health};
 use smartfarm_state::FarmRecords;
 use smartfarm_stores::{Census, Differences, StoreError};
@@ -33,6 +34,10 @@ impl Retrieve {
             // What came since the change began has only the new vectors.
             findings[0].health = Health::Warning;
             findings[0].detail = format!("they are being made again with {}", next.model);
+        }
+        if space.id.model == SIMILARITY_EMBEDDER {
+            let gain = "a newer embedder finds the right passage more often (docs/figures.md): start once with --change-embedder";
+            findings.push(Finding::warning_if("embedder's age", true, gain.into()));
         }
         if let Some(reranker) = &self.models.reranker {
             let scored = within(PATIENCE, reranker.score("tomato", &["tomato".into()])).await;

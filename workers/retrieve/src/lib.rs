@@ -4,15 +4,18 @@ mod browse;
 mod calibration;
 mod channels;
 mod checkup;
+mod conversation;
 mod emergency;
 mod gather;
 mod graph;
 mod guidance;
 mod overview;
 mod photo;
+mod reading;
 mod readings;
+mod remedy;
+mod reranking;
 mod rewrite;
-mod shaping;
 mod space;
 
 use std::sync::Arc;
@@ -39,7 +42,8 @@ pub struct Models {
     /// The one that answers, and then any that is to take its place.
     pub embedders: Vec<Embedder>,
     pub picture_embedder: Option<PictureEmbedder>,
-    pub reranker: Option<Reranker>,
+    pub reranker: Option<Arc<Reranker>>,
+    pub reader: Option<Arc<Reranker>>,
     pub llm: Option<Arc<Generator>>,
 }
 
@@ -158,17 +162,16 @@ impl Retrieve {
         let (text, wanted, explains) =
             (&request.query, request.limit(), request.explain == Some(true));
         let (_, glossary) = self.state.edits.glossary(farm).await?;
-        let found = self
-            .find(Search {
-                farm,
-                glossary: &glossary,
-                text,
-                meaning: text,
-                grown: None,
-                filters: &request.filters,
-                wanted,
-            })
-            .await?;
+        let search = Search {
+            farm,
+            glossary: &glossary,
+            text,
+            grown: None,
+            filters: &request.filters,
+            wanted,
+        };
+        let mut found = self.find(search).await?;
+        self.rerank(search, &mut found).await;
         let hits = found.ranked.into_iter().take(wanted).map(|candidate| Hit {
             source: candidate.passage.source,
             score: candidate.score,

@@ -28,11 +28,15 @@ pub fn depth(text: &str) -> u32 {
     NUMBERING.matches(text).iter().next().unwrap_or(NUMBERINGS.len()) as u32
 }
 
+pub fn is_numbered(text: &str) -> bool {
+    (depth(text) as usize) < NUMBERINGS.len()
+}
+
 /// Korean documents often set a heading exactly like the text: it is a short, numbered phrase.
 pub fn korean_heading_depth(text: &str) -> Option<u32> {
     let is_phrase = text.chars().count() <= 30
         && !text.contains([':', '\n'])
         && !ends_sentence(text)
         && Language::of(text) == Language::Korean;
-    is_phrase.then(|| depth(text)).filter(|depth| (*depth as usize) < NUMBERINGS.len())
+    (is_phrase && is_numbered(text)).then(|| depth(text))
 }

@@ -15,10 +15,15 @@ use super::links::{LinkArgs, MqttArgs, address};
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Profile {
-    /// Qwen3-Embedding-0.6B and Qwen3-4B, for an 8 GB box
+    /// The same as small, with Granite 3.3 2B as its LLM, for an 8 GB box
+    #[serde(rename = "granite")]
     Edge,
-    /// A 118M-parameter embedder and quoted answers, for a 2 GB box
+    /// A 107M-parameter embedder and quoted answers, for a 2 GB box
     Small,
+    /// Qwen3-Embedding-0.6B and Qwen3-4B, for an 8 GB box with fast cores
+    // Data folders know these models by this name.
+    #[serde(rename = "edge")]
+    Qwen3,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

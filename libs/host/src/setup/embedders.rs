@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use smartfarm_models::{Embedder, Pooling};
+use smartfarm_schemas::log::{EmbedderId, SIMILARITY_EMBEDDER};
 use smartfarm_state::FarmState;
 
 use super::{Cache, Models};
@@ -17,6 +18,17 @@ struct Settings {
     passage_prefix: Option<String>,
     window: Option<u32>,
     pooling: Option<Pooling>,
+}
+
+/// The embedder that the stored data is made with, and the profile that it came with. None in a new system.
+pub async fn stored(state: &FarmState) -> anyhow::Result<(Option<EmbedderId>, Option<Profile>)> {
+    if state.embedders.answering().await?.is_none() {
+        return Ok((None, None));
+    }
+    let id = state.embedders.get().await?.wanted().clone();
+    let settings = serde_json::from_value::<Settings>(state.embedders.settings_of(&id).await?);
+    let usual = (id.model == SIMILARITY_EMBEDDER).then_some(Profile::Small);
+    Ok((Some(id), settings.ok().and_then(|settings| settings.profile).or(usual)))
 }
 
 pub async fn claim(
@@ -65,9 +77,10 @@ pub async fn answering(
             embed_passage_prefix: passage_prefix,
             embed_window: window,
             embed_pooling: pooling,
+            change_embedder: false,
             ..args.clone()
         };
-        let embedder = Models::new(&earlier, None).embedder(cache).await?;
+        let embedder = Models::new(&earlier, None, Some(&id)).embedder(cache).await?;
         anyhow::ensure!(*embedder.id() == id, "its file has changed");
         Ok(embedder)
     };

@@ -13,7 +13,7 @@ use smartfarm_models::import_safetensors;
 use super::Cache;
 use super::download::{NotFound, download};
 
-const GGUF: &str = "model.gguf";
+pub const GGUF: &str = "model.gguf";
 const OPTIONAL_FILES: [&str; 7] = [
     "tokenizer_config.json",
     "chat_template.jinja",

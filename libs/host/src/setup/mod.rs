@@ -13,7 +13,7 @@ mod servers;
 pub use cache::Cache;
 pub use extra_models::{IMAGE_MODEL, extractors, picture_embedder, vision};
 pub use models::{EDGE_LLM, Models};
-pub use reranker::{CROSS_ENCODER, reranker};
+pub use reranker::{CROSS_ENCODER, reader, reranker};
 use serde_json::json;
 pub use servers::{Redis, falkordb_module, nats_server, redis_server};
 use smartfarm_client::terminal::{print, print_json};
@@ -22,7 +22,7 @@ use crate::args::SetupArgs;
 
 pub async fn run(args: SetupArgs) -> anyhow::Result<()> {
     let cache = Cache::new(&args.cache)?;
-    let mut models = Models::new(&args.models, None);
+    let mut models = Models::new(&args.models, None, None);
     let (vision, projector) = extra_models::vision_files(&args.models, &cache).await?.unzip();
     let paths = json!({
         "nats_server": nats_server(&cache).await?,
@@ -31,6 +31,7 @@ pub async fn run(args: SetupArgs) -> anyhow::Result<()> {
         "embedder": models.embedder_file(&cache).await?,
         "llm": models.llm_file(&cache).await?,
         "reranker": reranker::file(&args.models, &cache).await?,
+        "reader": reranker::reader_file(&args.models, &cache).await?,
         "image_model": extra_models::image_model_folder(&args.models, &cache).await,
         "vision": vision,
         "vision_projector": projector,

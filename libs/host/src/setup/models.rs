@@ -6,36 +6,53 @@ use anyhow::Context;
 use smartfarm_client::args::given;
 use smartfarm_llama::{load_embedder, load_generator};
 use smartfarm_models::{Embedder, EmbedderSpec, Endpoint, Generator, Pooling, Priority};
-use smartfarm_schemas::log::EmbedderId;
+use smartfarm_schemas::log::{EmbedderId, SIMILARITY_EMBEDDER};
 
 use super::Cache;
 use super::hub::gguf_file;
 use crate::args::{LlmBackend, ModelArgs, Profile};
 
-const SMALL_EMBEDDER: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
-const EDGE_EMBEDDER: &str = "Qwen/Qwen3-Embedding-0.6B-GGUF/Qwen3-Embedding-0.6B-Q8_0.gguf";
-const EDGE_QUERY_PREFIX: &str =
+const EMBEDDER: &str = "ibm-granite/granite-embedding-107m-multilingual";
+pub const EDGE_LLM: &str = "ibm-granite/granite-3.3-2b-instruct";
+const QWEN_EMBEDDER: &str = "Qwen/Qwen3-Embedding-0.6B-GGUF/Qwen3-Embedding-0.6B-Q8_0.gguf";
+const QWEN_QUERY_PREFIX: &str =
     "Instruct: Given a grower's question, retrieve the manual passages that answer it\nQuery:";
-pub const EDGE_LLM: &str = "Qwen/Qwen3-4B-GGUF/Qwen3-4B-Q4_K_M.gguf";
+const QWEN_LLM: &str = "Qwen/Qwen3-4B-GGUF/Qwen3-4B-Q4_K_M.gguf";
+
+impl Profile {
+    fn llm(self) -> Option<&'static str> {
+        match self {
+            Self::Edge => Some(EDGE_LLM),
+            Self::Qwen3 => Some(QWEN_LLM),
+            Self::Small => None,
+        }
+    }
+}
 
 pub struct Models<'a> {
     args: &'a ModelArgs,
     profile: Option<Profile>,
+    /// The embedder that the stored vectors were made with, unless it is to be changed.
+    kept: Option<&'static str>,
 }
 
 impl<'a> Models<'a> {
-    /// `earlier` is the profile that the stored data was made with. It holds unless another is asked for.
-    pub fn new(args: &'a ModelArgs, earlier: Option<Profile>) -> Self {
-        Self { args, profile: args.profile.or(earlier) }
+    /// `earlier` and `stored` are what the stored data was made with. They hold unless others are asked for.
+    pub fn new(args: &'a ModelArgs, earlier: Option<Profile>, stored: Option<&EmbedderId>) -> Self {
+        let is_qwen = |id: &EmbedderId| id.model.to_lowercase().starts_with("qwen3");
+        let kept = stored.filter(|_| !args.change_embedder).and_then(|id| {
+            let usual = [EMBEDDER, SIMILARITY_EMBEDDER].into_iter().find(|name| *name == id.model);
+            usual.or(is_qwen(id).then_some(QWEN_EMBEDDER))
+        });
+        // A box that has the Qwen models may be offline, and have no others.
+        let keeps_qwen = (args.profile, earlier) == (Some(Profile::Edge), Some(Profile::Qwen3))
+            && !args.change_embedder;
+        Self { args, profile: if keeps_qwen { earlier } else { args.profile.or(earlier) }, kept }
     }
 
     /// None if nothing has needed one so far.
     pub fn settled_profile(&self) -> Option<Profile> {
         self.profile
-    }
-
-    pub fn profile_of(embedder: Option<&EmbedderId>) -> Option<Profile> {
-        embedder.filter(|embedder| embedder.model == SMALL_EMBEDDER).map(|_| Profile::Small)
     }
 
     /// With no profile asked for or stored, this is `edge` if its models can be had.
@@ -44,9 +61,6 @@ impl<'a> Models<'a> {
             return profile;
         }
         let fetch_edge = async {
-            if given(&self.args.embed_model).or(given(&self.args.embed_base_url)).is_none() {
-                gguf_file(cache, EDGE_EMBEDDER).await?;
-            }
             if self.backend() == LlmBackend::LlamaCpp && given(&self.args.llm_model).is_none() {
                 gguf_file(cache, EDGE_LLM).await?;
             }
@@ -91,7 +105,7 @@ impl<'a> Models<'a> {
         }
         let name = self.embedder_name(cache).await;
         if name.contains("Qwen3-Embedding") {
-            spec.query_prefix.get_or_insert_with(|| EDGE_QUERY_PREFIX.into());
+            spec.query_prefix.get_or_insert_with(|| QWEN_QUERY_PREFIX.into());
             spec.pooling.get_or_insert(Pooling::Last);
         }
         let file = gguf_file(cache, name).await?;
@@ -103,19 +117,25 @@ impl<'a> Models<'a> {
         if self.backend() != LlmBackend::LlamaCpp {
             return Ok(None);
         }
-        match given(&self.args.llm_model) {
-            Some(model) => gguf_file(cache, model).await.map(Some),
-            None if self.profile(cache).await == Profile::Edge => {
-                gguf_file(cache, EDGE_LLM).await.map(Some)
+        self.profile(cache).await;
+        let Some(name) = self.llm_name() else {
+            if self.args.llm_backend.is_some() {
+                eprintln!(
+                    "note: answers are quoted, because the small profile has no LLM: name one with --llm-model"
+                );
             }
-            None => {
-                if self.args.llm_backend.is_some() {
-                    eprintln!(
-                        "note: answers are quoted, because the small profile has no LLM: name one with --llm-model"
-                    );
-                }
-                Ok(None)
+            return Ok(None);
+        };
+        gguf_file(cache, name).await.map(Some)
+    }
+
+    pub fn llm_name(&self) -> Option<&'a str> {
+        match self.backend() {
+            LlmBackend::OpenaiCompatible => {
+                given(&self.args.openai_compat_model).or(Some("default"))
             }
+            LlmBackend::LlamaCpp => given(&self.args.llm_model).or(self.profile?.llm()),
+            LlmBackend::None => None,
         }
     }
 
@@ -141,10 +161,10 @@ impl<'a> Models<'a> {
     }
 
     async fn embedder_name(&mut self, cache: &Cache) -> &'a str {
-        match given(&self.args.embed_model) {
+        match given(&self.args.embed_model).or(self.kept) {
             Some(model) => model,
-            None if self.profile(cache).await == Profile::Edge => EDGE_EMBEDDER,
-            None => SMALL_EMBEDDER,
+            None if self.profile(cache).await == Profile::Qwen3 => QWEN_EMBEDDER,
+            None => EMBEDDER,
         }
     }
 

@@ -32,7 +32,9 @@ use crate::args::{Service, UpArgs};
 use crate::door::Door;
 use crate::model_names::model_names;
 use crate::pipeline::{Buckets, Parts, Pipeline, mqtt_settings};
-use crate::setup::{Cache, Models, embedders, extractors, picture_embedder, reranker, vision};
+use crate::setup::{
+    Cache, Models, embedders, extractors, picture_embedder, reader, reranker, vision,
+};
 use crate::tls::Encryption;
 
 pub async fn run(args: UpArgs, web_app: WebApp) -> anyhow::Result<()> {
@@ -107,15 +109,6 @@ impl System {
         // The models load on one core, which leaves another for this.
         smartfarm_worker_retrieve::Retrieve::prepare();
         let cache = Cache::new(&args.cache)?;
-        let mut models = Models::new(&args.models, folder.profile()?);
-        let (profile, embedder) = (models.profile(&cache).await, models.embedder(&cache).await?);
-        let (llm, vision) =
-            (models.llm(&cache).await?.map(Arc::new), vision(&args.models, &cache).await?);
-        let extractors = extractors(&args.models, &cache).await?;
-        let picture_embedder = picture_embedder(&args.models, &cache).await?;
-
-        let reranker = reranker(&args.models, llm.clone(), &cache).await?;
-
         let (mut nats, state) = match given(&args.services.nats_url) {
             Some(url) => {
                 endpoints.nats = without_credentials(url);
@@ -134,6 +127,16 @@ impl System {
             }
         };
         endpoints.mqtt = given(&args.mqtt.mqtt_url).map(without_credentials).or(endpoints.mqtt);
+
+        let (stored, _) = embedders::stored(&state).await?;
+        let mut models = Models::new(&args.models, folder.profile()?, stored.as_ref());
+        let (profile, embedder) = (models.profile(&cache).await, models.embedder(&cache).await?);
+        let (llm, vision) =
+            (models.llm(&cache).await?.map(Arc::new), vision(&args.models, &cache).await?);
+        let extractors = extractors(&args.models, &cache).await?;
+        let picture_embedder = picture_embedder(&args.models, &cache).await?;
+        let reader = reader(&args.models, &cache).await?;
+        let reranker = reranker(&args.models, llm.clone(), &cache).await?;
         embedders::claim(&state, &embedder, &args.models, Some(profile)).await?;
         folder.remember_profile(profile)?;
 
@@ -145,7 +148,9 @@ impl System {
             followed,
             picture_embedder,
             llm,
+            llm_name: models.llm_name().map(str::to_owned),
             reranker,
+            reader,
             vision,
             extractors,
             buckets,

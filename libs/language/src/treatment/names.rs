@@ -1,5 +1,6 @@
 //! The crops, troubles and products in a text, also those that the glossary lacks.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -52,14 +53,15 @@ pub struct Named {
 }
 
 fn sort_of(entity: &Entity) -> Sort {
-    let is_among = |ids: &str| ids.split(',').any(|id| id == entity.id);
-    match entity.kind {
-        EntityKind::Crop => Sort::Crop,
-        _ if is_among(GENERAL) => Sort::General,
+    static LISTED: LazyLock<HashMap<&str, Sort>> = LazyLock::new(|| {
+        let lists = [(SPRAYS, Sort::Spray), (PRODUCTS, Sort::Product), (GENERAL, Sort::General)];
+        lists.into_iter().flat_map(|(ids, sort)| ids.split(',').map(move |id| (id, sort))).collect()
+    });
+    match (entity.kind, LISTED.get(entity.id.as_str())) {
+        (EntityKind::Crop, _) => Sort::Crop,
+        (_, Some(sort)) => *sort,
         _ if is_trouble(entity) => Sort::Trouble,
-        _ if is_among(PRODUCTS) => Sort::Product,
-        _ if is_among(SPRAYS) => Sort::Spray,
-        EntityKind::Nutrient => Sort::Nutrient,
+        (EntityKind::Nutrient, _) => Sort::Nutrient,
         _ => Sort::Other,
     }
 }
@@ -134,7 +136,7 @@ pub fn asks_for_chemical(question: &str, named: &[Named]) -> bool {
     // These ask for one only where there is something to kill.
     static BESIDE_A_TROUBLE: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"\bhow much \w+ (for|against)\b|\b(dos(e|age)|rate|strength|products?|per tank|hit|kills?|knocks?)\b|얼마나 (넣|타)|뿌릴|칠 ?[거것]",
+            r"\bhow much \w+ (for|against)\b|\b(dos(e|age)|rate|strength|products?|per tank|apply|hit|kills?|knocks?)\b|얼마나 (넣|타)|뿌릴|칠 ?[거것]",
         )
     });
     speaks_of_spraying(question, named)

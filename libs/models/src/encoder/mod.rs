@@ -5,7 +5,8 @@ mod tensors;
 
 use std::path::Path;
 
-use tensors::{Place, Tensors};
+use tensors::Place;
+pub(crate) use tensors::Tensors;
 
 use crate::layers::{self, Attention, FeedForward, HEAD_STEP, Linear, Norm, ROWS, add};
 

@@ -22,7 +22,13 @@ pub struct Place {
     pub rows: usize,
     pub columns: usize,
     kind: u32,
-    start: usize,
+    pub start: usize,
+}
+
+impl Place {
+    pub fn is_quantised(self) -> bool {
+        self.kind == Q8_0
+    }
 }
 
 impl Tensors {
@@ -72,7 +78,7 @@ impl Tensors {
     pub fn blocks(&self, place: Place, row: usize) -> Option<impl Iterator<Item = Block>> {
         let length = place.columns / BLOCK * (BLOCK + 2);
         let bytes =
-            (place.kind == Q8_0).then(|| &self.file[place.start + row * length..][..length]);
+            place.is_quantised().then(|| &self.file[place.start + row * length..][..length]);
         Some(bytes?.as_chunks::<{ BLOCK + 2 }>().0.iter().map(|[low, high, steps @ ..]| {
             (f16::from_le_bytes([*low, *high]).to_f32(), steps.map(u8::cast_signed))
         }))

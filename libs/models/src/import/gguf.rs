@@ -139,7 +139,7 @@ impl Tensor {
     }
 }
 
-fn quantise(values: &[f32]) -> Vec<u8> {
+pub fn quantise(values: &[f32]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(values.len() / BLOCK * (BLOCK + 2));
     for (scale, steps) in values.as_chunks().0.iter().map(layers::quantise) {
         bytes.extend(f16::from_f32(scale).to_le_bytes());
@@ -148,7 +148,7 @@ fn quantise(values: &[f32]) -> Vec<u8> {
     bytes
 }
 
-fn float_bytes(values: &[f32]) -> Vec<u8> {
+pub fn float_bytes(values: &[f32]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 

@@ -1,4 +1,4 @@
-//! Decoders of the Llama architecture with a byte-level vocabulary, such as SmolLM2.
+//! Decoders of the Llama architecture with a byte-level vocabulary, such as SmolLM2 and Granite.
 
 use anyhow::ensure;
 
@@ -15,19 +15,32 @@ pub fn describe(source: &Source<'_>, gguf: &mut Gguf) -> anyhow::Result<()> {
         config["attention_bias"] != true && config["mlp_bias"] != true,
         "a Llama model with biases cannot be imported"
     );
-    source.describe_shape("llama", gguf)?;
+    let architecture = if config["model_type"] == "granite" { "granite" } else { "llama" };
+    let key = |name: &str| format!("{architecture}.{name}");
+    source.describe_shape(architecture, gguf)?;
+    // All that sets Granite apart.
+    for (ours, theirs) in [
+        ("attention.scale", "attention_multiplier"),
+        ("embedding_scale", "embedding_multiplier"),
+        ("residual_scale", "residual_multiplier"),
+        ("logit_scale", "logits_scaling"),
+    ] {
+        if let Some(scale) = config[theirs].as_f64() {
+            gguf.set(&key(ours), scale as f32);
+        }
+    }
     let heads = source.size("num_attention_heads")?;
     let key_heads = source.size("num_key_value_heads").unwrap_or(heads);
     let head_size = source.size("head_dim").unwrap_or(source.size("hidden_size")? / heads.max(1));
-    gguf.set("llama.attention.head_count_kv", key_heads);
-    gguf.set("llama.attention.key_length", head_size);
-    gguf.set("llama.attention.value_length", head_size);
+    gguf.set(&key("attention.head_count_kv"), key_heads);
+    gguf.set(&key("attention.key_length"), head_size);
+    gguf.set(&key("attention.value_length"), head_size);
     gguf.set(
-        "llama.attention.layer_norm_rms_epsilon",
+        &key("attention.layer_norm_rms_epsilon"),
         config["rms_norm_eps"].as_f64().unwrap_or(1e-6) as f32,
     );
-    gguf.set("llama.rope.dimension_count", head_size);
-    gguf.set("llama.rope.freq_base", config["rope_theta"].as_f64().unwrap_or(10_000.0) as f32);
+    gguf.set(&key("rope.dimension_count"), head_size);
+    gguf.set(&key("rope.freq_base"), config["rope_theta"].as_f64().unwrap_or(10_000.0) as f32);
     if let Some(template) = source.optional_json("tokenizer_config.json")?["chat_template"].as_str()
     {
         gguf.set("tokenizer.chat_template", template);

@@ -13,6 +13,7 @@ use std::path::Path;
 
 use anyhow::{Context, bail};
 use gguf::Gguf;
+pub(crate) use gguf::{float_bytes, quantise};
 use serde_json::Value;
 
 use crate::weights::Weights;
@@ -27,7 +28,7 @@ pub fn import_safetensors(folder: &Path, name: &str, destination: &Path) -> anyh
     gguf.set("general.name", name);
     match source.config["model_type"].as_str() {
         Some("bert" | "xlm-roberta") => bert::describe(&source, &mut gguf)?,
-        Some("llama") => llama::describe(&source, &mut gguf)?,
+        Some("llama" | "granite") => llama::describe(&source, &mut gguf)?,
         Some("idefics3" | "smolvlm") => {
             source.write(
                 &projector::describe(&source)?,
@@ -37,7 +38,7 @@ pub fn import_safetensors(folder: &Path, name: &str, destination: &Path) -> anyh
             llama::describe(&source, &mut gguf)?
         }
         other => bail!(
-            "a model of type {} cannot be imported: BERT, XLM-RoBERTa, Llama and SmolVLM can. Give a GGUF file instead",
+            "a model of type {} cannot be imported: BERT, XLM-RoBERTa, Llama, Granite and SmolVLM can. Give a GGUF file instead",
             other.unwrap_or("unknown")
         ),
     }

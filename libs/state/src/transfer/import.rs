@@ -7,7 +7,7 @@ use opentelemetry::Context;
 use serde::{Deserialize, Serialize};
 use smartfarm_schemas::edits::FarmEdit;
 use smartfarm_schemas::ids::{DocumentName, FarmId};
-use smartfarm_schemas::log::Lane;
+use smartfarm_schemas::log::{Lane, SIMILARITY_EMBEDDER};
 use smartfarm_schemas::time::Time;
 use smartfarm_schemas::transfer::{EXPORT_FORMAT, Imported, Inventory};
 
@@ -90,7 +90,8 @@ pub(crate) async fn apply(
     trace: &Context,
 ) -> Result<Imported> {
     let (theirs, embedders) = (&inventory.embedder, state.embedders.get().await?);
-    if theirs != embedders.wanted() {
+    // What was exported with the default embedder of its day must open on any box, so it is embedded again.
+    if theirs != embedders.wanted() && theirs.model != SIMILARITY_EMBEDDER {
         let ours = embedders.wanted();
         return Err(TransferError::Conflict(format!(
             "the export's vectors come from {} ({}), but the embedder here is {} ({}): start both systems with the same one",

@@ -4,7 +4,7 @@ use falkordb::FalkorValue;
 use serde_json::{Value, json};
 use smartfarm_ranking::{Edge, HUB_DEGREE, Link};
 use smartfarm_schemas::ids::{FarmId, PassageId};
-use smartfarm_schemas::log::Predicate;
+use smartfarm_schemas::log::{Level, Predicate};
 
 use super::{Access, Graph};
 use crate::{Census, Held, Scope, StoreError};
@@ -80,7 +80,7 @@ impl Graph {
             "UNWIND $entities AS entity_id MATCH (entity:Entity {{id: entity_id}})
              WITH entity MATCH (entity)-[edge:{}]-() WHERE edge.evidence IS NOT NULL AND {}
              WITH DISTINCT edge
-             RETURN edge.evidence, startNode(edge).id, type(edge), endNode(edge).id, edge.confidence
+             RETURN edge.evidence, startNode(edge).id, type(edge), endNode(edge).id, edge.confidence, edge.level
              ORDER BY edge.confidence DESC, edge.evidence LIMIT {MOST_EDGES}",
             Predicate::ALL.map(Predicate::as_str).join("|"),
             in_scope("edge")
@@ -125,13 +125,16 @@ fn link(row: &[FalkorValue]) -> Option<Link> {
 }
 
 fn edge(row: &[FalkorValue]) -> Option<Edge> {
-    let [evidence, subject, predicate, object, confidence] = row else { return None };
+    let [evidence, subject, predicate, object, confidence, level] = row else { return None };
     let predicate = predicate.as_string()?;
     Some(Edge {
         evidence: evidence.as_string()?.parse().ok()?,
         subject: subject.as_string()?.clone(),
         predicate: Predicate::ALL.into_iter().find(|known| known.as_str() == predicate)?,
         object: object.as_string()?.clone(),
+        level: [Level::TooLittle, Level::TooMuch]
+            .into_iter()
+            .find(|own| level.as_string().is_some_and(|words| words == own.in_words())),
         // A confidence of 1 comes back as a whole number.
         confidence: confidence.to_f64().or(confidence.to_i64().map(|whole| whole as f64))? as f32,
     })

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 use smartfarm_schemas::ids::{FarmId, Revision};
-use smartfarm_schemas::log::{Condition, Passage, Passages, Predicate, Relation, Section};
+use smartfarm_schemas::log::{Condition, Level, Passage, Passages, Predicate, Relation, Section};
 
 use super::{Access, Graph};
 use crate::StoreError;
@@ -18,7 +18,7 @@ const WRITE_RELATIONS: &str = "
     MERGE (object:Entity {id: r.object.id}) ON CREATE SET object.name = r.object.name, object.type = r.object.type
     MERGE (chunk)-[:STATES {by: $by}]->(subject)
     MERGE (chunk)-[:STATES {by: $by}]->(object)
-    MERGE (subject)-[edge:PREDICATE {evidence: r.evidence, by: $by}]->(object)
+    MERGE (subject)-[edge:PREDICATE {evidence: r.evidence, by: $by, level: r.level}]->(object)
     SET edge.confidence = r.confidence, edge.revision = r.revision, edge.document = r.document, edge.kind = r.kind";
 
 const WRITE_CONDITIONS: &str = "
@@ -100,6 +100,7 @@ pub(super) fn relation_rows(
         let row = json!({
             "subject": relation.subject,
             "object": relation.object,
+            "level": relation.level.map_or("", Level::in_words),
             "confidence": relation.confidence,
             "evidence": revision.passage_id(passage.ordinal).to_string(),
             "kind": passage.kind,

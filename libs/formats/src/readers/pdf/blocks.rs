@@ -5,11 +5,10 @@ use std::sync::LazyLock;
 
 use hayro_interpret::kurbo::Rect;
 use regex::Regex;
-use smartfarm_language::{ends_sentence, is_hangul};
+use smartfarm_language::{ends_sentence, is_hangul, starts_list_item};
 
 use super::Sheet;
 use super::lines::Line;
-use crate::readers::plain::starts_list_item;
 
 /// How a document sets its ordinary text.
 pub struct Body {

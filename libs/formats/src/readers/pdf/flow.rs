@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use smartfarm_language::{ends_sentence, is_caption, is_hangul, sentences};
+use smartfarm_language::{ends_sentence, is_caption, is_hangul, sentences, starts_list_item};
 use smartfarm_schemas::log::Picture;
 
 use super::blocks::{self, Block, Body};
@@ -16,7 +16,6 @@ use super::{Sheet, headings, order};
 use crate::outline::Outline;
 use crate::readers::blocks::is_picture_caption;
 use crate::readers::pictures;
-use crate::readers::plain::starts_list_item;
 
 const LONGEST_LABEL: usize = 40;
 

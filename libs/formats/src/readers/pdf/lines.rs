@@ -1,12 +1,11 @@
 //! Glyphs into lines. Distances are in ems, so that they hold for any size of type.
 
 use hayro_interpret::kurbo::Rect;
-use smartfarm_language::is_hangul;
+use smartfarm_language::{is_hangul, starts_list_item};
 
 use super::ink::Glyph;
 use crate::readers::blocks::is_picture_caption;
 use crate::readers::mark_superscript;
-use crate::readers::plain::starts_list_item;
 
 const WORD_GAP: f64 = 0.15;
 /// Hangul is often set with room between syllables.

@@ -1,18 +1,15 @@
-//! What is done with the best candidates once the channels have spoken: reranking, and reading around them.
+//! Has a model read the best hits of a search, and orders them anew.
 
 use std::time::Duration;
 
 use smartfarm_language::Language;
 use smartfarm_ranking::{Candidate, has_clear_lead, rerank};
-use smartfarm_schemas::ids::Revision;
 use smartfarm_schemas::steps::Step;
 
 use crate::Retrieve;
-use crate::channels::{Found, STORE_TIMEOUT, Search, timed, within};
+use crate::channels::{Found, Search, timed, within};
 
-const RERANK_TIMEOUT: Duration = Duration::from_secs(20);
-/// So many of the best passages are read with their neighbours.
-const EXPANDED: usize = 2;
+pub const RERANK_TIMEOUT: Duration = Duration::from_secs(20);
 
 impl Retrieve {
     pub(crate) async fn rerank(&self, search: Search<'_>, found: &mut Found) {
@@ -47,34 +44,5 @@ impl Retrieve {
                 found.degraded.push("rerank".into());
             }
         }
-    }
-
-    /// The passages that stand next to the best ones.
-    pub(crate) async fn neighbours(&self, search: Search<'_>, found: &Found) -> Vec<Candidate> {
-        let beside = |best: &Candidate| {
-            let source = &best.passage.source;
-            let revision = Revision {
-                farm: search.farm.clone(),
-                document: source.document.id(),
-                version: source.version,
-            };
-            [source.passage.saturating_sub(1), source.passage + 1]
-                .map(|ordinal| revision.passage_id(ordinal))
-        };
-        let best = &found.ranked[..found.ranked.len().min(EXPANDED)];
-        let vectors = self.vectors();
-        let fetch = vectors.fetch(search.farm, best.iter().flat_map(beside).collect());
-        let passages = within(STORE_TIMEOUT, fetch).await.unwrap_or_default();
-        let is_allowed =
-            |near: &Candidate| {
-                search.filters.kinds.as_ref().is_none_or(|kinds| {
-                    kinds.is_empty() || kinds.contains(&near.passage.source.kind)
-                })
-            };
-        passages
-            .into_iter()
-            .map(|passage| Candidate::new(passage, vec![], &found.asked))
-            .filter(is_allowed)
-            .collect()
     }
 }

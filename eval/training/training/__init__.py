@@ -1,0 +1,1 @@
+"""Trains the reader on the growers' questions. docs/training.md has the steps."""
