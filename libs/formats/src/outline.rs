@@ -71,36 +71,46 @@ impl Outline {
         if text.is_empty() || text.chars().count() > LONGEST_HEADING_CHARS {
             return self.text(&text);
         }
-        let rank = if is_aspect(&text) { self.under_its_trouble(rank) } else { rank };
+        let rank = if is_aspect(&text) { self.under_its_trouble(rank, &text) } else { rank };
         self.open_headings.retain(|(open, _)| *open < rank);
         self.push(Kind::Text, text.clone(), true, None);
         self.open_headings.push((rank, text));
     }
 
     /// "Symptoms" belongs to the disease above it, though that be set in the same type, or in that of the text.
-    fn under_its_trouble(&mut self, rank: u32) -> u32 {
+    fn under_its_trouble(&mut self, rank: u32, aspect: &str) -> u32 {
         let names_trouble = |text: &str| {
             Glossary::built_in().find_entities(text).iter().any(|found| is_trouble(&found.entity))
         };
+        // No trouble has its symptoms twice, so another has begun, though the glossary may lack its name.
+        let trouble =
+            self.open_headings.iter().rfind(|(open, text)| *open <= rank && names_trouble(text));
+        let is_over = |(_, name): &&(u32, String)| {
+            let mut own =
+                self.document.elements.iter().rev().take_while(|own| own.headings.contains(name));
+            own.any(|own| own.is_heading && own.text == aspect && own.headings.last() == Some(name))
+        };
+        let (is_headed, ended) = (
+            trouble.is_some_and(|(open, _)| *open < rank),
+            trouble.filter(is_over).map(|(open, _)| *open),
+        );
         let is_name = |last: &mut Element| {
-            let is_phrase =
-                last.text.chars().count() <= LONGEST_NAME_CHARS && !last.text.contains('\n');
+            let text = last.text.as_str();
+            let is_phrase = text.chars().count() <= LONGEST_NAME_CHARS && !text.contains('\n');
             let is_text = last.kind == Kind::Text && !last.is_heading && last.references.is_empty();
+            let is_more = ends_sentence(text) || starts_list_item(text) || is_caption(text);
             is_text
                 && is_phrase
-                && !ends_sentence(&last.text)
-                && !starts_list_item(&last.text)
-                && !is_caption(&last.text)
-                && names_trouble(&last.text)
+                && !is_more
+                && (ended.is_some() || (!is_headed && names_trouble(text)))
         };
-        let is_headed =
-            self.open_headings.iter().any(|(open, text)| *open < rank && names_trouble(text));
-        if !is_headed && let Some(name) = self.document.elements.pop_if(is_name) {
-            self.heading(rank, &name.text);
+        if let Some(name) = self.document.elements.pop_if(is_name) {
+            let outer = ended.unwrap_or(rank);
+            self.heading(outer, &name.text);
+            return rank.max(outer + 1);
         }
-        rank + u32::from(
-            self.open_headings.iter().any(|(open, text)| *open == rank && names_trouble(text)),
-        )
+        let is_beside = |(open, text): &(u32, String)| *open == rank && names_trouble(text);
+        rank + u32::from(self.open_headings.iter().any(is_beside))
     }
 
     pub fn close_headings(&mut self) {
@@ -226,10 +236,18 @@ mod tests {
         outline.text("Powdery mildew");
         outline.heading(2, "Symptoms:");
         outline.text("Leaves whiten.");
+        outline.text("Crown bend");
+        outline.heading(2, "Symptoms:");
+        outline.text("Tips curl.");
         let texts = outline.finish().unwrap().elements.into_iter().filter(|own| !own.is_heading);
         assert_eq!(
             Vec::from_iter(texts.map(|own| own.headings.join("/"))),
-            ["Late blight/Symptoms", "Late blight/Control", "Harvest/Powdery mildew/Symptoms:"]
+            [
+                "Late blight/Symptoms",
+                "Late blight/Control",
+                "Harvest/Powdery mildew/Symptoms:",
+                "Harvest/Crown bend/Symptoms:"
+            ]
         );
     }
 }

@@ -21,8 +21,8 @@ const MOST_HEADINGS_IN_A_ROW: usize = 3;
 // Ranks of headings. Underlined ones come before these, and numbered ones between the second and third.
 const OF_CROP: u32 = 2;
 const OF_SUBJECT: u32 = 3;
-const OF_PARAGRAPH: u32 = 20;
-const RECURRING: u32 = 21;
+const OF_PARAGRAPH: u32 = 40;
+const RECURRING: u32 = 41;
 
 pub fn read(text: &str) -> Result<Document, Unreadable> {
     let lines = Vec::from_iter(text.lines().map(str::trim));
@@ -106,6 +106,21 @@ fn heading_ranks(lines: &[&str]) -> Vec<Option<u32>> {
         own >= NARROWEST_COLUMN && runs_on && !numbering::is_numbered(lines[at])
     };
     let stands_out = |at: &usize| is_phrase(lines[*at]) && !is_wrapped(*at);
+    // Some documents number "(1)" above "가.", which shows where the one stands right on the other.
+    let mut raised: HashMap<u32, u32> = HashMap::new();
+    for pair in filled.windows(2).filter(|pair| pair.iter().all(stands_out)) {
+        let [outer, inner] = [pair[0], pair[1]].map(|at| numbering::depth(lines[at]));
+        if numbering::is_numbered(lines[pair[0]])
+            && inner < outer
+            && lines[pair[1]].starts_with("가. ")
+        {
+            raised.insert(outer, inner);
+        }
+    }
+    let numbered_rank = |line: &str| {
+        let depth = numbering::depth(line);
+        OF_SUBJECT + raised.get(&depth).map_or(2 * depth, |inner| 2 * inner - 1)
+    };
     // Where a pest's name stands right above its text, so will the next one's, though the glossary lacks it.
     let (mut ranks, mut is_flat) = (vec![None; lines.len()], false);
     for run in filled.chunk_by(|a, b| stands_out(a) && stands_out(b)) {
@@ -137,7 +152,7 @@ fn heading_ranks(lines: &[&str]) -> Vec<Option<u32>> {
                 }
                 false if run.len() > MOST_HEADINGS_IN_A_ROW => None,
                 _ if is_crop && numbering::depth(line) <= 1 => Some(OF_CROP),
-                true => Some(OF_SUBJECT + numbering::depth(line)),
+                true => Some(numbered_rank(line)),
                 false if is_crop => Some(OF_CROP),
                 false if recurs(line) && !names_trouble => Some(RECURRING),
                 false if names_trouble || !is_above_text || is_flat => {
@@ -201,6 +216,14 @@ mod tests {
         assert_eq!(
             placed("가. 기상\n(1) 기온\n서늘해야 한다.\n나. 토양\n물이 잘 빠져야 한다."),
             ["가. 기상/(1) 기온: 서늘해야 한다.", "나. 토양: 물이 잘 빠져야 한다."]
+        );
+    }
+
+    #[test]
+    fn a_document_may_nest_its_numbering_the_other_way() {
+        assert_eq!(
+            placed("(1) 공동과\n가. 증상\n속이 빈다.\n(2) 줄썩음과\n가. 증상\n줄이 생긴다."),
+            ["(1) 공동과/가. 증상: 속이 빈다.", "(2) 줄썩음과/가. 증상: 줄이 생긴다."]
         );
     }
 
