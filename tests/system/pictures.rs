@@ -83,7 +83,7 @@ async fn a_photo_gets_what_looks_like_it_and_no_diagnosis() {
     system
         .ingest(
             "care.md",
-            "This disease of the leaf is called leaf mould. To control leaf mould, vent at dawn.",
+            "This disease of the leaf is called leaf mould. To control leaf mould, vent at dawn and keep the leaves dry.",
         )
         .await;
     for (question, caution) in [

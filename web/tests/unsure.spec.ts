@@ -3,7 +3,7 @@ import { expectAccessible } from './support/axe';
 import { ask, button, closeDialog, PHONE, test, watchForFaults } from './support/test';
 
 /** The guide says how many hives to bring in, but not how long one lasts. */
-const NEAR_MISS = 'How many weeks does a bumblebee hive last in a tomato greenhouse?';
+const NEAR_MISS = 'How often should I replace a bumblebee hive?';
 
 test.use({ viewport: PHONE });
 
