@@ -16,7 +16,7 @@ PASSAGES = [
 ]
 QUESTIONS = [
     ("Where was the builder of Quill Mill born?", "Tarnwick", "train", ["mill", "oda"]),
-    ("How deep is the lake the Vesk Ferry crosses?", "41 metres", "train", ["ferry", "lake"]),
+    ("How deep is Lake Ombra?", "41 metres", "train", ["ferry", "lake"]),
     ("What was extracted?", "nothing", "dev", ["bare"]),
 ]
 

@@ -69,7 +69,7 @@ def test_the_command_writes_its_tables_and_plots(data, tmp_path, monkeypatch):
     splits = [asked | {"farm": farm} for farm in ("tomato", "potato")]
     questions, out = write_lines(tmp_path / "questions.jsonl", splits), tmp_path / "out"
 
-    with serve(lambda _: "Lake Ombra is 41 metres deep. [1] [2]") as url:
+    with serve(lambda _: "Lake Ombra is 41 metres deep. [1]") as url:
         flags = {
             "binary": BINARY,
             "data": data,
