@@ -1,5 +1,6 @@
 //! The question path: questions and searches in, evidence between the stages, replies out.
 
+use crate::limits::MAX_QUESTION_CHARS;
 use std::ops::Range;
 
 use schemars::JsonSchema;
@@ -225,6 +226,20 @@ impl Decode for Addressed<Evidence> {
 pub struct Turn {
     pub id: QuestionId,
     pub question: String,
+    /// What the next question leans on instead, once the answer has named a disease or pest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
+}
+
+impl Turn {
+    pub fn new(id: &QuestionId, question: &str) -> Self {
+        let question = question.chars().take(MAX_QUESTION_CHARS).collect();
+        Self { id: id.clone(), question, subject: None }
+    }
+
+    pub fn leaned_on(self) -> String {
+        self.subject.unwrap_or(self.question)
+    }
 }
 
 /// `Quoted` and `Delta` are sent only to an asker who streams.

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use smartfarm_language::{
-    Glossary, Language, crop_of, is_trouble, line_spans, missing_basis, prescribes, sentences,
-    table_header,
+    Glossary, Language, crop_of, line_spans, missing_basis, prescribes, sentences, table_header,
 };
 use smartfarm_schemas::api::{Kind, Source};
 use smartfarm_schemas::question::{EvidencePassage, EvidenceUnit};
@@ -16,9 +15,7 @@ pub type Quote<'a> = (&'a EvidencePassage, &'a EvidenceUnit);
 
 /// The headings that say what a passage is about: the nearest, and any further up that names a disease or pest.
 pub fn telling_headings(source: &Source) -> Vec<&str> {
-    let names_trouble = |heading: &str| {
-        Glossary::built_in().find_entities(heading).iter().any(|found| is_trouble(&found.entity))
-    };
+    let names_trouble = |heading: &str| Glossary::built_in().trouble_in(heading).is_some();
     let trail = source.trail();
     let nearest = trail.len().saturating_sub(NEAREST_HEADINGS).max(source.title.iter().len());
     let (far, near) = trail.split_at(nearest);

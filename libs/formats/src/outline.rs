@@ -4,9 +4,7 @@ use std::mem::take;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use smartfarm_language::{
-    Glossary, clean, ends_sentence, is_caption, is_trouble, pattern, starts_list_item,
-};
+use smartfarm_language::{Glossary, clean, ends_sentence, is_caption, pattern, starts_list_item};
 use smartfarm_schemas::api::Kind;
 use smartfarm_schemas::log::{Picture, Reference};
 
@@ -79,9 +77,7 @@ impl Outline {
 
     /// "Symptoms" belongs to the disease above it, though that be set in the same type, or in that of the text.
     fn under_its_trouble(&mut self, rank: u32, aspect: &str) -> u32 {
-        let names_trouble = |text: &str| {
-            Glossary::built_in().find_entities(text).iter().any(|found| is_trouble(&found.entity))
-        };
+        let names_trouble = |text: &str| Glossary::built_in().trouble_in(text).is_some();
         // No trouble has its symptoms twice, so another has begun, though the glossary may lack its name.
         let trouble =
             self.open_headings.iter().rfind(|(open, text)| *open <= rank && names_trouble(text));

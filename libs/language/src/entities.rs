@@ -42,6 +42,11 @@ pub struct Found {
 }
 
 impl Glossary {
+    /// The first disease or pest that the text names.
+    pub fn trouble_in(&self, text: &str) -> Option<Found> {
+        self.find_entities(text).into_iter().find(|found| is_trouble(&found.entity))
+    }
+
     /// In the order of the text.
     pub fn find_entities(&self, text: &str) -> Vec<Found> {
         let words = words(text);

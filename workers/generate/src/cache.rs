@@ -1,11 +1,12 @@
-//! The LLM's last answers. The key is all that shaped one: the farm, the sources with their versions, and the
+//! The LLM's last answers. The key is all that shaped one: the farm, the excerpts with their sources, and the
 //! prompt, which holds the question as its conversation made it. The model is the same for a process's life.
 
+use smartfarm_answers::quoted::Excerpt;
 use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 
 use smartfarm_answers::prompt::Instructions;
-use smartfarm_schemas::api::{AskReply, Source};
+use smartfarm_schemas::api::AskReply;
 use smartfarm_schemas::ids::FarmId;
 
 const MOST_ANSWERS: usize = 256;
@@ -14,7 +15,7 @@ const MOST_ANSWERS: usize = 256;
 pub struct Key {
     pub farm: FarmId,
     pub prompt: Instructions,
-    pub sources: Vec<Source>,
+    pub excerpts: Vec<Excerpt>,
 }
 
 #[derive(Default)]

@@ -31,18 +31,24 @@ impl Generate {
         Self { llm, judges, cache: Cache::default() }
     }
 
-    /// The evidence with the LLM's opinion of its best unit, if that is wanted and comes in time.
+    /// The evidence with the LLM's opinion of its best unit, if that is wanted. Where the opinion
+    /// does not come in time, the evidence says so.
     async fn judged(&self, evidence: &Evidence) -> Option<Evidence> {
         let is_wanted = self.judges && evidence.request.mode != Some(Mode::Quoted);
         let llm = self.llm.as_ref().filter(|_| is_wanted)?.as_local()?;
-        let prompt = Some(prompt_of(doubt::to_settle(evidence)?))
-            .filter(|own| llm.time_for(own) <= time_left(evidence))?;
-        let leaning = tokio::time::timeout(time_left(evidence), llm.leaning(prompt)).await.ok()?;
+        let (prompt, time) = (prompt_of(doubt::to_settle(evidence)?), time_left(evidence));
+        let leaning = match llm.time_for(&prompt) <= time {
+            true => tokio::time::timeout(time, llm.leaning(prompt)).await.ok(),
+            false => None,
+        };
         let mut judged = evidence.clone();
-        doubt::settle(
-            &mut judged,
-            leaning.inspect_err(|cause| tracing::warn!(%cause, "no second opinion")).ok()?,
-        );
+        match leaning {
+            Some(Ok(leaning)) => doubt::settle(&mut judged, leaning),
+            missing => {
+                tracing::warn!(?missing, "no second opinion");
+                judged.degraded.push("llm".into());
+            }
+        }
         Some(judged)
     }
 }
@@ -136,7 +142,7 @@ async fn word(
     let key = Key {
         farm: asker.farm.clone(),
         prompt: prompt::build(evidence, excerpts),
-        sources: excerpts.iter().map(|excerpt| excerpt.source.clone()).collect(),
+        excerpts: excerpts.to_vec(),
     };
     if let Some(reply) = cache.get(&key) {
         return send(reply.answer.clone()).await.map(|()| reply);

@@ -37,6 +37,10 @@ smartfarm_jetstream::metrics! {
     SEARCH_SECONDS: HistogramVec = histogram("search_seconds", ["step"], "Time in one step of a search.");
 }
 
+pub fn count_time(step: &str, milliseconds: f64) {
+    SEARCH_SECONDS.with_label_values(&[step]).observe(milliseconds / 1000.0);
+}
+
 pub struct Found {
     pub asked: Sought,
     pub ranked: Vec<Candidate>,
@@ -69,9 +73,7 @@ impl Retrieve {
                     });
                 }
                 drop_empty_and_repeated(&mut found.ranked, filters);
-                for (step, took) in &found.timings {
-                    SEARCH_SECONDS.with_label_values(&[step]).observe(took / 1000.0);
-                }
+                found.timings.iter().for_each(|(step, took)| count_time(step, *took));
                 return Ok(found);
             }
         }

@@ -39,13 +39,13 @@ impl Retrieve {
             let gain = "a newer embedder finds the right passage more often (docs/figures.md): start once with --change-embedder";
             findings.push(Finding::warning_if("embedder's age", true, gain.into()));
         }
-        if let Some(reranker) = &self.models.reranker {
-            let scored = within(PATIENCE, reranker.score("tomato", &["tomato".into()])).await;
+        for (role, model) in [("reranker", &self.models.reranker), ("reader", &self.models.reader)]
+        {
+            let Some(model) = model else { continue };
+            let scored = within(PATIENCE, model.score("tomato", &["tomato".into()])).await;
             findings.push(match scored {
-                Err(cause) if reranker.waits_for_memory() => {
-                    Finding::warning_if("reranker", true, cause)
-                }
-                scored => Finding::of("reranker", scored.map(|_| "it answers".into())),
+                Err(cause) if model.waits_for_memory() => Finding::warning_if(role, true, cause),
+                scored => Finding::of(role, scored.map(|_| "it answers".into())),
             });
         }
         if let Some(llm) = &self.models.llm {

@@ -5,7 +5,6 @@ use smartfarm_jetstream::Failure;
 use smartfarm_language::Glossary;
 use smartfarm_schemas::api::AskRequest;
 use smartfarm_schemas::ids::ZoneId;
-use smartfarm_schemas::limits::MAX_QUESTION_CHARS;
 use smartfarm_schemas::log::EntityKind;
 use smartfarm_schemas::question::{Asker, Evidence, Turn};
 use smartfarm_schemas::zones::Zone;
@@ -37,13 +36,10 @@ impl Retrieve {
         let question = match self.state.conversations.last_turn(asker, conversation).await? {
             // The same message has come again.
             Some(turn) if turn.id == asker.id => return Ok(turn.question),
-            Some(turn) => follow_up(&turn.question, &request.question),
+            Some(turn) => follow_up(&turn.leaned_on(), &request.question),
             None => request.question.clone(),
         };
-        let turn = Turn {
-            id: asker.id.clone(),
-            question: question.chars().take(MAX_QUESTION_CHARS).collect(),
-        };
+        let turn = Turn::new(&asker.id, &question);
         self.state.conversations.take_turn(asker, conversation, &turn).await?;
         Ok(turn.question)
     }
@@ -88,11 +84,8 @@ impl Retrieve {
                 .into_iter()
                 .chain(crops.map(|found| asked[found.span].to_owned()))
                 .chain(named);
-            let question = Vec::from_iter(subjects).join(" ");
-            let turn = Turn {
-                id: asker.id.clone(),
-                question: question.chars().take(MAX_QUESTION_CHARS).collect(),
-            };
+            let subject = Some(Vec::from_iter(subjects).join(" "));
+            let turn = Turn { subject, ..Turn::new(&asker.id, &asked) };
             self.state.conversations.take_turn(asker, conversation, &turn).await?;
         }
         Ok(())

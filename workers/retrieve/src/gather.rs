@@ -15,7 +15,7 @@ use smartfarm_state::FarmRecords;
 
 use crate::channels::{STORE_TIMEOUT, Search, scope, within};
 use crate::reading::Attempt;
-use crate::{Retrieve, photo, remedy, rewrite};
+use crate::{Retrieve, remedy, rewrite};
 
 const MOST_RETRIES: usize = 2;
 const REWRITE_TIMEOUT: Duration = Duration::from_secs(20);
@@ -49,7 +49,8 @@ impl Retrieve {
         if evidence.report.is_some() {
             return Ok(evidence);
         }
-        if request.photo.is_none() || photo::names_a_trouble(&request.question) {
+        // Beside a photo, a text answer to "what is this?" would read as a diagnosis.
+        if request.photo.is_none() || glossary.trouble_in(&request.question).is_some() {
             evidence.still_reading = self.state.catalog.view(farm, still_reading).await?;
             let all = self.state.zones.list(Some(farm)).await?;
             let zones: Vec<_> =

@@ -1,7 +1,6 @@
 //! The farm's pictures that look like a question's photo.
 
 use smartfarm_jetstream::Failure;
-use smartfarm_language::{Glossary, is_trouble};
 use smartfarm_models::Priority;
 use smartfarm_schemas::api::{Filters, Source};
 use smartfarm_schemas::binary::Binary;
@@ -16,12 +15,6 @@ const MOST_LOOK_ALIKES: usize = 3;
 const LEAST_LIKENESS: f32 = 0.4;
 /// Beside a picture that is very like the photo, one that is far less so only misleads.
 const LIKENESS_MARGIN: f32 = 0.2;
-
-/// Beside a photo, a text answer to "what is this?" would read as a diagnosis. It is given only
-/// if the asker has named the disease or pest.
-pub fn names_a_trouble(question: &str) -> bool {
-    Glossary::built_in().find_entities(question).iter().any(|found| is_trouble(&found.entity))
-}
 
 impl Retrieve {
     /// None if there is no picture embedder.

@@ -9,7 +9,7 @@ use smartfarm_schemas::question::EvidencePassage;
 use smartfarm_schemas::steps::Step;
 
 use crate::Retrieve;
-use crate::channels::{Found, STORE_TIMEOUT, Search, timed, within};
+use crate::channels::{Found, STORE_TIMEOUT, Search, count_time, timed, within};
 use crate::reranking::RERANK_TIMEOUT;
 
 /// How many passages a list is followed into, on each side of its own.
@@ -44,6 +44,7 @@ impl Retrieve {
         if let Some(reader) = self.models.reader.as_ref().filter(|_| filters.takes(Step::Rerank)) {
             let (verdicts, took) =
                 timed(within(RERANK_TIMEOUT, reader.score(text, &reading.texts()))).await;
+            count_time("rerank", took);
             timings.insert("rerank".into(), took);
             match verdicts {
                 Ok(verdicts) => reading.judge(&verdicts),

@@ -67,12 +67,12 @@ impl Retrieve {
         };
         let turns = match self.state.conversations.last_turn(asker, conversation).await? {
             Some(turn) if turn.id == asker.id => turn.question,
-            Some(turn) => join(turn.question, question),
+            Some(turn) => join(turn.leaned_on(), question),
             None => question,
         };
         let asked = read(&turns);
         if asked.as_ref().is_some_and(SensorQuestion::is_of_own_readings) {
-            let turn = Turn { id: asker.id.clone(), question: turns };
+            let turn = Turn { id: asker.id.clone(), question: turns, subject: None };
             self.state.conversations.take_turn(asker, conversation, &turn).await?;
         }
         Ok(asked)

@@ -1,7 +1,7 @@
 //! From a diagnosis to its remedy, along the graph.
 
 use smartfarm_answers::reading::Odds;
-use smartfarm_language::{Glossary, is_trouble};
+use smartfarm_language::Glossary;
 use smartfarm_schemas::api::Source;
 use smartfarm_schemas::ids::FarmId;
 use smartfarm_schemas::log::Predicate;
@@ -21,7 +21,7 @@ pub fn diagnosis(evidence: &Evidence, glossary: &Glossary) -> Option<(String, To
 
 /// Its id, and its name as it is written.
 pub fn trouble_in(text: &str, glossary: &Glossary) -> Option<(String, String)> {
-    let found = glossary.find_entities(text).into_iter().find(|found| is_trouble(&found.entity))?;
+    let found = glossary.trouble_in(text)?;
     Some((found.entity.id, text[found.span].to_owned()))
 }
 

@@ -7,7 +7,7 @@ use smartfarm_ranking::{Candidate, has_clear_lead, rerank};
 use smartfarm_schemas::steps::Step;
 
 use crate::Retrieve;
-use crate::channels::{Found, Search, timed, within};
+use crate::channels::{Found, Search, count_time, timed, within};
 
 pub const RERANK_TIMEOUT: Duration = Duration::from_secs(20);
 
@@ -36,6 +36,7 @@ impl Retrieve {
         }
         let (verdicts, took) =
             timed(within(RERANK_TIMEOUT, reranker.score(search.text, &passages))).await;
+        count_time("rerank", took);
         found.timings.insert("rerank".into(), took);
         match verdicts {
             Ok(verdicts) => rerank(&mut found.ranked, &verdicts, &found.weights),

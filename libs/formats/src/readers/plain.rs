@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use smartfarm_language::{
-    Glossary, Marker, clean, ends_sentence, is_caption, is_hangul, is_trouble, starts_list_item,
+    Glossary, Marker, clean, ends_sentence, is_caption, is_hangul, starts_list_item,
 };
 use smartfarm_schemas::log::EntityKind;
 
@@ -139,8 +139,7 @@ fn heading_ranks(lines: &[&str]) -> Vec<Option<u32>> {
             let is_sibling =
                 |other: &usize| other != at && Marker::of(lines[*other]) == Marker::of(line);
             let glossary = Glossary::built_in();
-            let names_trouble =
-                glossary.find_entities(line).iter().any(|found| is_trouble(&found.entity));
+            let names_trouble = glossary.trouble_in(line).is_some();
             let is_crop =
                 glossary.entity_of_heading(line).is_some_and(|own| own.kind == EntityKind::Crop);
             let is_above_text = place + 1 == run.len();
