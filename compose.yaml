@@ -261,6 +261,9 @@ services:
   advise:
     <<: *worker
     command: worker advise --listen 0.0.0.0:9100
+  notify:
+    <<: *worker
+    command: worker notify --listen 0.0.0.0:9100
 
   # Profiles `bucket` and `mqtt`: further doors for `server`. `edge` has both within it.
   bucket:

@@ -22,7 +22,7 @@ scrape_configs:
       - type: A
         port: 9100
         refresh_interval: 15s
-        names: [partition., embed., extract., enrich., index., retrieve., generate., measure., advise., bucket., mqtt.]
+        names: [partition., embed., extract., enrich., index., retrieve., generate., measure., advise., notify., bucket., mqtt.]
     relabel_configs:
       - source_labels: [__meta_dns_name]
         regex: (.+)\.

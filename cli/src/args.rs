@@ -53,8 +53,16 @@ pub enum Command {
     Zones(Nested<ZonesCommand>),
     /// Accept, write and try the rules that raise advisories
     Rules(Nested<RulesCommand>),
-    /// List the advisories, open ones first
-    Advisories(ClientArgs),
+    /// List the advisories, open ones first, or answer one
+    Advisories(AdvisoriesArgs),
+    /// Say who is told of advisories: by ntfy, Telegram, e-mail or a webhook
+    Recipients(Nested<RecipientsCommand>),
+    /// Show or change the address in messages' links, the heartbeat and the forecasts' server
+    Alerting(AlertingArgs),
+    /// Tell what mattered in the last 24 hours
+    Brief(BriefArgs),
+    /// Tell what mattered in the last week, beside the week before
+    Report(ReportArgs),
     /// Teach the farm names, and merge or split the things that they name
     Glossary(GlossaryArgs),
     /// Fit the farm's fusion weights to its labelled questions, and adopt them if they win

@@ -10,10 +10,10 @@ use opentelemetry::Context;
 use rumqttc::{AsyncClient, Event, EventLoop, MqttOptions, Packet, QoS};
 use serde_json::json;
 use smartfarm_schemas::StageName;
-use smartfarm_schemas::advice::Rule;
 use smartfarm_schemas::api::AskRequest;
 use smartfarm_schemas::ids::Place;
 use smartfarm_schemas::readings::Readings;
+use smartfarm_schemas::rules::Rule;
 use smartfarm_schemas::time::{MINUTE, Time};
 use smartfarm_schemas::zones::Zone;
 

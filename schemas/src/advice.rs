@@ -1,124 +1,67 @@
-//! Rules, the advisories that they raise, and answers that rest on readings.
+//! Advisories, and answers that rest on readings.
+
+use crate::tongue::Tongue;
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use crate::api::Source;
 use crate::ids::{FarmId, Place, RuleId, ZoneId};
-use crate::limits::MAX_RULE_BYTES;
-use crate::log::Period;
 use crate::readings::Figures;
 use crate::time::Time;
-use crate::wire::{Decode, Encode, Malformed, RawMessage, to_json};
-
-const LONGEST_MINUTES: u32 = 7 * 24 * 60;
-
-/// Fires when a metric has been above `above` or below `below` for `duration_minutes`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Rule {
-    /// Left out, it is true.
-    #[serde(skip_serializing_if = "Clone::clone")]
-    pub enabled: bool,
-    pub metric: String,
-    pub above: Option<f64>,
-    pub below: Option<f64>,
-    pub period: Option<Period>,
-    pub duration_minutes: u32,
-    /// How far back inside the limit the value must come for the all-clear.
-    pub hysteresis: f64,
-    /// How long after an all-clear it stays quiet.
-    pub cool_down_minutes: u32,
-    /// Said after the figures.
-    pub note: Option<String>,
-    /// Where its limits are stated. They are dropped from a rule that has other limits.
-    pub sources: Vec<Source>,
-}
-
-impl Default for Rule {
-    fn default() -> Self {
-        Self {
-            enabled: true,
-            metric: String::new(),
-            above: None,
-            below: None,
-            period: None,
-            duration_minutes: 30,
-            hysteresis: 0.0,
-            cool_down_minutes: 60,
-            note: None,
-            sources: vec![],
-        }
-    }
-}
-
-impl Rule {
-    pub fn check(&self) -> Result<(), Malformed> {
-        let room = self.above.zip(self.below).map_or(f64::INFINITY, |(above, below)| above - below);
-        let faults = [
-            (self.metric.is_empty(), "a rule needs a metric".to_owned()),
-            (self.above.or(self.below).is_none(), "a rule needs `above` or `below`".into()),
-            (self.hysteresis < 0.0, "hysteresis cannot be negative".into()),
-            (room <= 2.0 * self.hysteresis, "it could never clear: `above` must exceed `below` by more than twice the hysteresis".into()),
-            (self.duration_minutes.max(self.cool_down_minutes) > LONGEST_MINUTES, format!("a duration or cool-down is at most {LONGEST_MINUTES} minutes")),
-            (to_json(self).len() > MAX_RULE_BYTES, format!("a rule may take {} KiB", MAX_RULE_BYTES >> 10)),
-        ];
-        faults
-            .into_iter()
-            .find(|(is_so, _)| *is_so)
-            .map_or(Ok(()), |(_, fault)| Err(Malformed(fault)))
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct NamedRule {
-    pub id: RuleId,
-    #[serde(flatten)]
-    pub rule: Rule,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct RuleList {
-    pub rules: Vec<NamedRule>,
-    /// Beside a zone's own rules: those that it has from its first reading.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub guards: Vec<Guard>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Guard {
-    #[serde(flatten)]
-    pub named: NamedRule,
-    /// It no longer follows the crop.
-    pub edited: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Episode {
-    /// When the value went beyond the limit.
-    pub start: Time,
-    /// When it had been there for the rule's duration.
-    pub raised: Time,
-    pub cleared: Option<Time>,
-    pub is_above: bool,
-    /// At `raised`.
-    pub value: f64,
-}
-
-/// How a rule would have fired on the stored readings.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Trial {
-    pub readings: u64,
-    pub count: usize,
-    /// The last thousand.
-    pub episodes: Vec<Episode>,
-}
+use crate::wire::{Decode, Encode, Malformed, RawMessage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum AdvisoryState {
     Open,
     Cleared,
+}
+
+/// The zone of an advisory that is about no one zone.
+pub const WHOLE_FARM: &str = "_farm";
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// It can wait for the morning brief.
+    Notice,
+    #[default]
+    Warning,
+    /// It overrides quiet hours, and is repeated until someone answers.
+    Emergency,
+}
+
+impl Severity {
+    pub(crate) fn is_usual(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// What advisories have in common that are sent as one message.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    Cold,
+    Heat,
+    Damp,
+    Disease,
+    Sensors,
+    Delivery,
+    Other,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Wording {
+    pub message: String,
+    /// What to do.
+    pub action: Option<String>,
 }
 
 /// An episode has two of these with one id: its advisory and its all-clear.
@@ -136,23 +79,102 @@ pub struct Advisory {
     /// The rule's limit that was broken.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limit: Option<f64>,
+    /// Left out, as by an earlier release, it is `warning`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub severity: Option<Severity>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
+    /// In the zone's language.
     pub message: String,
+    /// What to do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub action: Option<String>,
+    /// The message and the action in each language.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub wordings: BTreeMap<Tongue, Wording>,
     /// Of an all-clear: the advisory's message.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opened_as: Option<String>,
+    /// Of an all-clear: the advisory's message in each language.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub openings: BTreeMap<Tongue, String>,
     pub sources: Vec<Source>,
 }
 
 impl Advisory {
-    pub fn cleared(&self, time: Time, message: String) -> Self {
-        let opened_as = Some(self.message.clone());
-        Self { state: AdvisoryState::Cleared, time, message, opened_as, ..self.clone() }
+    /// An open one with no words yet. The same watch and time always give the same id.
+    pub fn new(zone: &ZoneId, watch: &str, metric: &str, since: Time, time: Time) -> Self {
+        Self {
+            id: hex::encode(&Sha256::digest(format!("{zone} {watch} {}", time.0))[..8]),
+            state: AdvisoryState::Open,
+            time,
+            since,
+            zone: zone.clone(),
+            metric: metric.to_owned(),
+            rule: None,
+            limit: None,
+            severity: Some(Severity::Warning),
+            cause: None,
+            message: String::new(),
+            action: None,
+            wordings: BTreeMap::new(),
+            opened_as: None,
+            openings: BTreeMap::new(),
+            sources: vec![],
+        }
     }
+
+    pub fn severity(&self) -> Severity {
+        self.severity.unwrap_or_default()
+    }
+
+    pub fn cause(&self) -> Cause {
+        self.cause.unwrap_or(Cause::Other)
+    }
+
+    /// `own` is the zone's language.
+    pub fn worded(self, own: Tongue, wording: impl Fn(Tongue) -> Wording) -> Self {
+        let wordings = Tongue::ALL.map(|tongue| (tongue, wording(tongue))).into();
+        Self { wordings, ..self }.in_tongue(own)
+    }
+
+    /// One that has no wording in that language stays as it is.
+    pub fn in_tongue(&self, tongue: Tongue) -> Self {
+        let Some(Wording { message, action }) = self.wordings.get(&tongue).cloned() else {
+            return self.clone();
+        };
+        let opened_as = self.openings.get(&tongue).or(self.opened_as.as_ref()).cloned();
+        Self { message, action, opened_as, ..self.clone() }
+    }
+
+    pub fn cleared(&self, time: Time, own: Tongue, message: impl Fn(Tongue) -> String) -> Self {
+        let openings = Tongue::ALL.map(|tongue| (tongue, self.in_tongue(tongue).message)).into();
+        Self { state: AdvisoryState::Cleared, time, openings, ..self.clone() }
+            .worded(own, |tongue| Wording { message: message(tongue), action: None })
+    }
+}
+
+/// An advisory, with how someone has answered it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ListedAdvisory {
+    #[serde(flatten)]
+    pub advisory: Advisory,
+    #[serde(flatten)]
+    pub answer: Answer,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Answer {
+    /// From then on it is neither repeated nor escalated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub acknowledged: Option<Time>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub snoozed_until: Option<Time>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct AdvisoryList {
-    pub advisories: Vec<Advisory>,
+    pub advisories: Vec<ListedAdvisory>,
 }
 
 /// Its subject is unique. The server repeats it once on `out.advisory.{zone}`, when it has stored it.
@@ -189,6 +211,9 @@ pub struct Report {
     pub lines: Vec<Line>,
     pub readings: Vec<Figures>,
     pub question_back: Option<String>,
+    /// It answers though it cites neither readings nor pages, as when it tells of advisories.
+    #[serde(default)]
+    pub is_answer: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -245,6 +245,9 @@ pub struct AskRequest {
     /// In place of `conversation`: up to five earlier questions, the oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub history: Vec<String>,
+    /// With true, "turn the alarm off" is answered with the alarms, and silences none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub read_only: Option<bool>,
     /// Adds how the answer came about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explain: Option<bool>,

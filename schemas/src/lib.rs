@@ -5,13 +5,16 @@
 
 pub mod access;
 pub mod advice;
+pub mod alerts;
 pub mod api;
 pub mod binary;
+pub mod brief;
 pub mod bucket;
 pub mod catalog;
 pub mod dead_letters;
 pub mod edits;
 pub mod feedback;
+pub mod forecast;
 pub mod ids;
 pub mod inbox;
 pub mod limits;
@@ -19,13 +22,16 @@ pub mod log;
 pub mod lookup;
 pub mod question;
 pub mod readings;
+pub mod recipients;
 pub mod replay;
+pub mod rules;
 pub mod spec;
 mod stage;
 pub mod steps;
 #[cfg(test)]
 mod stored_formats;
 pub mod time;
+pub mod tongue;
 pub mod transfer;
 pub mod wire;
 pub mod zones;

@@ -1,5 +1,6 @@
 //! What a door asks `retrieve` to look up in the graph, and what it gets back.
 
+use crate::brief::Scope;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,8 @@ pub enum Lookup {
     },
     Neighbourhood(String),
     Checkup,
+    Brief(Scope),
+    WeeklyReport(Scope),
 }
 
 /// One of the manuals' conditions for a zone's crop.

@@ -29,6 +29,8 @@ pub fn generated_files() -> BTreeMap<String, Value> {
     spec.schema::<catalog::DocumentRecord>();
     spec.schema::<bucket::ObjectRecord>();
     spec.schema::<crate::access::TokenRecord>();
+    spec.schema::<crate::alerts::Alert>();
+    spec.schema::<crate::recipients::RecipientRecord>();
     spec.schema::<crate::feedback::Feedback>();
     spec.schema::<api::SectionReply>();
     spec.schema::<edits::EditList>();
@@ -109,8 +111,8 @@ impl Spec {
         );
         let advisory = json!({"payload": self.schema::<advice::Advisory>()});
         self.channel("advisory", "smartfarm.{farm}.out.advisory.{zone}", "send", advisory);
-        self.schema::<advice::RuleList>();
-        self.schema::<advice::Trial>();
+        self.schema::<crate::rules::RuleList>();
+        self.schema::<crate::rules::Trial>();
         self.schema::<readings::RejectionPage>();
         self.schema::<zones::SeriesReply>();
         self.schema::<zones::ZoneList>();

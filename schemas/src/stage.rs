@@ -20,11 +20,12 @@ pub enum StageName {
     Generate,
     Measure,
     Advise,
+    Notify,
     Mqtt,
 }
 
 impl StageName {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Bucket,
         Self::Intake,
         Self::Partition,
@@ -36,6 +37,7 @@ impl StageName {
         Self::Generate,
         Self::Measure,
         Self::Advise,
+        Self::Notify,
         Self::Mqtt,
     ];
 
@@ -52,6 +54,7 @@ impl StageName {
             Self::Generate => "generate",
             Self::Measure => "measure",
             Self::Advise => "advise",
+            Self::Notify => "notify",
             Self::Mqtt => "mqtt",
         }
     }

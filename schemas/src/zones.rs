@@ -1,12 +1,15 @@
 //! A zone: what its grower says of it, and what the stages keep about it.
 
+use crate::forecast::Forecast;
+use crate::rules::Rule;
+use crate::tongue::Tongue;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::advice::{Advisory, Rule};
+use crate::advice::Advisory;
 use crate::ids::{RuleId, ZoneId};
 use crate::limits::MAX_ZONE_BYTES;
 use crate::log::Period;
@@ -41,13 +44,6 @@ pub struct Zone {
     pub silent_after_minutes: Option<u32>,
     /// Devices whose silence is no news, and whose series take up no room.
     pub retired_devices: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Tongue {
-    En,
-    Ko,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -116,13 +112,19 @@ pub struct ZoneRecord {
     /// The last devices that came to a crowded zone. One that comes again gets series of its own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub newcomers: Vec<String>,
-    /// By `rule:ID`, `silence:DEVICE`, `probe:DEVICE:COLUMN` or `held:COLUMN`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forecast: Option<Forecast>,
+    /// By `rule:ID`, `ahead:ID`, `silence:DEVICE`, `probe:DEVICE:COLUMN` or `held:COLUMN`.
     pub watches: BTreeMap<String, Watch>,
     /// Decided, and perhaps not announced yet.
     pub unsent: Vec<Advisory>,
 }
 
 impl ZoneRecord {
+    pub fn open_advisories(&self) -> impl Iterator<Item = &Advisory> {
+        self.watches.values().filter_map(|watch| watch.open.as_ref())
+    }
+
     pub fn shown_series(&self) -> impl Iterator<Item = &Series> {
         self.series.iter().filter(|series| series.epoch == self.shown && series.doubt.is_none())
     }

@@ -26,7 +26,7 @@ fn input_subject(stage: StageName, revision: &str) -> String {
         StageName::Generate => "smartfarm.default.work.evidence.test.1".into(),
         StageName::Measure => "smartfarm.default.in.readings.zone.probe".into(),
         StageName::Advise => "smartfarm.default.work.points.other".into(),
-        StageName::Mqtt => "smartfarm.default.advisory.zone.1.open".into(),
+        StageName::Notify | StageName::Mqtt => "smartfarm.default.advisory.zone.1.open".into(),
     }
 }
 

@@ -4,10 +4,13 @@
 
 mod access;
 mod advisories;
+mod alarms;
 mod bad_input;
 mod benchmarks;
+mod briefs;
 mod browsing;
 mod buckets;
+mod channels;
 mod commands;
 mod contract;
 mod conversation;

@@ -43,6 +43,8 @@ mod needs_schemathesis {
             .args(["--header", &format!("Authorization: Bearer {token}")])
             // Each token that is made restarts NATS, and revoking ours would end the run.
             .args(["--exclude-path-regex", "/tokens", "--exclude-name", "DELETE /v1/farms/{farm}/zones/{zone}"])
+            // With these, the system would call whatever address was made up.
+            .args(["--exclude-name-regex", "^PUT .*/(recipients|alerting)"])
             .args("--phases fuzzing --max-examples 15 --seed 1 --suppress-health-check all --request-timeout 240 --no-color".split(' '))
             .output()
             .unwrap();

@@ -1,6 +1,8 @@
 //! The `http` door. It stores nothing: every route publishes to the bus or reads from it.
 
 mod access;
+mod advisories;
+mod briefs;
 mod buckets;
 mod chat;
 mod dead_letters;
@@ -16,6 +18,7 @@ mod problem;
 mod questions;
 mod rate;
 mod readings;
+mod recipients;
 mod revisions;
 mod routes;
 mod rules;

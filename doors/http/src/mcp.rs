@@ -26,7 +26,7 @@ use crate::access::Caller;
 use crate::extract::{JsonBody, Path, Query, Trace};
 use crate::problem::ApiError;
 use crate::questions::{self, Exchange};
-use crate::{readings, rules, zones};
+use crate::{advisories, readings, zones};
 
 /// More would crowd a model's context. The figures are over all of them still.
 const MOST_POINTS: usize = 200;
@@ -111,7 +111,7 @@ impl ServerHandler for Tools {
                 "readings",
                 "One metric of one zone over a window, by default the last 24 hours.",
             ),
-            tool::<rules::Which>("advisories", "List the advisories, the open ones first."),
+            tool::<advisories::Which>("advisories", "List the advisories, the open ones first."),
         ]))
     }
 
@@ -155,7 +155,8 @@ impl Tools {
             }
             "ask" => {
                 let Ask { question, zone } = read(&arguments)?;
-                let request = AskRequest { question, zone, ..Default::default() };
+                let request =
+                    AskRequest { question, zone, read_only: Some(true), ..Default::default() };
                 json!(Exchange::ask(&state, farm, request, trace).await?.answer().await?)
             }
             "zones" => json!(zones::list(state, Path(farm)).await?.0),
@@ -168,7 +169,7 @@ impl Tools {
                 json!(series)
             }
             "advisories" => {
-                json!(rules::advisories(state, Path(farm), Query(read(&arguments)?)).await?.0)
+                json!(advisories::list(state, Path(farm), Query(read(&arguments)?)).await?.0)
             }
             _ => return Ok(None),
         }))

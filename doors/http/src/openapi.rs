@@ -12,6 +12,7 @@ use smartfarm_schemas::api::Problem;
 use smartfarm_schemas::ids::ID_PATTERN;
 
 use crate::access::Need;
+use crate::briefs::Page;
 use crate::extract::{JsonBody, Path, Query, Trace};
 use crate::problem::ApiError;
 use crate::questions::Streamable;
@@ -158,6 +159,12 @@ impl<T: JsonSchema> Part for Streamable<T> {
 impl Part for Download {
     fn describe(api: &mut OpenApi) {
         api.gives("*/*", bytes());
+    }
+}
+
+impl Part for Page {
+    fn describe(api: &mut OpenApi) {
+        api.gives("text/html", json!({"type": "string"}));
     }
 }
 

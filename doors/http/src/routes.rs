@@ -11,8 +11,9 @@ use smartfarm_schemas::limits::{MAX_LOG_BYTES, MAX_PHOTO_BYTES};
 use crate::access::{Need, admit};
 use crate::openapi::{Described, OpenApi};
 use crate::{
-    Door, buckets, chat, dead_letters, documents, graph, health, mcp, operations, questions,
-    readings, revisions, rules, status, tokens, trash, tuning, zones,
+    Door, advisories, briefs, buckets, chat, dead_letters, documents, graph, health, mcp,
+    operations, questions, readings, recipients, revisions, rules, status, tokens, trash, tuning,
+    zones,
 };
 
 const JSON_BYTES: usize = 2 << 20;
@@ -36,6 +37,7 @@ pub fn all(door: &Door) -> Router<Door> {
     routes.library();
     routes.questions();
     routes.greenhouse();
+    routes.alarms();
     routes.administration();
     let agents = middleware::from_fn_with_state((door.clone(), Need::from(Read)), admit);
     let document = Json(routes.document.finish());
@@ -113,7 +115,41 @@ impl<'a> Routes<'a> {
         self.add("PUT zones/{zone}/rules/{rule}", Write, rules::set, "Add or replace a rule");
         self.add("DELETE zones/{zone}/rules/{rule}", Write, rules::delete, "Delete a rule");
         self.add("POST zones/{zone}/trial", Read, rules::trial, "Try a rule on stored readings");
-        self.add("GET advisories", Read, rules::advisories, "Advisories, the open ones first");
+        let accept = "POST zones/{zone}/proposed-rules/accept";
+        self.add(accept, Write, rules::accept_all, "Accept all of the manuals' rules");
+        self.add(
+            "GET zones/{zone}/forecast",
+            Read,
+            briefs::forecast,
+            "The forecast that it goes by",
+        );
+        self.add("PUT zones/{zone}/forecast", Write, briefs::set_forecast, "Send a forecast");
+    }
+
+    fn alarms(&mut self) {
+        self.add("GET advisories", Read, advisories::list, "Advisories, the open ones first");
+        let acknowledge = "POST advisories/{id}/acknowledge";
+        self.add(acknowledge, Read, advisories::acknowledge, "End its repeats and escalation");
+        self.add("POST advisories/{id}/snooze", Read, advisories::snooze, "Hold them for a while");
+        let (acknowledge, snooze) =
+            ("POST replies/{ticket}/acknowledge", "POST replies/{ticket}/snooze");
+        self.add(
+            acknowledge,
+            Need::Nothing,
+            advisories::acknowledge_by_ticket,
+            "A message's button",
+        );
+        self.add(snooze, Need::Nothing, advisories::snooze_by_ticket, "A message's other button");
+        self.add("GET brief", Read, briefs::brief, "The last 24 hours, the worst first");
+        self.add("GET report", Read, briefs::report, "The last week, beside the one before");
+        self.add("GET report/page", Read, briefs::page, "That report with its charts, to print");
+        self.add("GET recipients", Admin, recipients::list, "Who is told of advisories");
+        self.add("GET recipients/{id}", Admin, recipients::get, "One recipient");
+        self.add("PUT recipients/{id}", Admin, recipients::set, "Add or replace a recipient");
+        self.add("DELETE recipients/{id}", Admin, recipients::delete, "Remove a recipient");
+        self.add("POST recipients/{id}/test", Admin, recipients::test, "Send a test message");
+        self.add("GET alerting", Admin, recipients::alerting, "The public address and heartbeat");
+        self.add("PUT alerting", Admin, recipients::set_alerting, "Change them");
     }
 
     fn administration(&mut self) {

@@ -1,25 +1,22 @@
-//! A zone's rules, those that the manuals propose, and the advisories.
+//! A zone's rules, and those that the manuals propose.
 
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use schemars::JsonSchema;
-use serde::Deserialize;
-use smartfarm_advice::{PROBE_GUARD, as_credited, rules_and_guards, unedited_guards};
-use smartfarm_schemas::advice::{AdvisoryList, AdvisoryState, NamedRule, Rule, RuleList, Trial};
+use smartfarm_advice::{as_credited, rules_and_guards, unedited_guards};
 use smartfarm_schemas::ids::{FarmId, Place, RuleId, ZoneId};
 use smartfarm_schemas::limits::MAX_RULES;
 use smartfarm_schemas::lookup::{BandList, Lookup};
+use smartfarm_schemas::rules::{NamedRule, Rule, RuleList, Trial};
 use smartfarm_schemas::time::DAY;
 use smartfarm_schemas::zones::ZoneRecord;
-use smartfarm_sensors::series::{Daylight, episodes, is_daily, standard};
+use smartfarm_sensors::series::{Daylight, is_daily, standard, tried};
 use smartfarm_state::{FarmState, ZoneView};
 
 use crate::extract::{JsonBody, Path, Query, Trace};
 use crate::problem::ApiError;
 use crate::questions::look_up;
 use crate::readings::{LONG_READS, Span};
-use crate::status::page_size;
 use crate::zones::existing;
 
 const SHOWN_EPISODES: usize = 1000;
@@ -69,7 +66,7 @@ pub async fn set(
         },
         None => rule,
     };
-    if id.as_str() != PROBE_GUARD || !rule.metric.is_empty() {
+    if guard.is_none() || !rule.metric.is_empty() {
         check(&rule, &zone)?;
     }
     let rule = as_credited(&id, &rule, earlier);
@@ -90,20 +87,46 @@ pub async fn set(
 
 fn check(rule: &Rule, zone: &ZoneView) -> Result<(), ApiError> {
     rule.check()?;
-    if is_daily(&rule.metric) {
-        return Err(ApiError::bad_request(format!(
-            "{} is a sum over a day, and a rule watches values as they come",
-            rule.metric
-        )));
-    }
-    // A rule on a misspelt metric would never fire, and never say why.
-    if standard(&rule.metric).is_none() && zone.sources(&rule.metric).is_empty() {
-        return Err(ApiError::bad_request(format!(
-            "{:?} is neither a standard metric nor one of this zone's columns",
-            rule.metric
-        )));
+    for metric in rule.metrics() {
+        if is_daily(metric) {
+            return Err(ApiError::bad_request(format!(
+                "{metric} is a sum over a day, and a rule watches values as they come"
+            )));
+        }
+        // A rule on a misspelt metric would never fire, and never say why.
+        if standard(metric).is_none() && zone.sources(metric).is_empty() {
+            return Err(ApiError::bad_request(format!(
+                "{metric:?} is neither a standard metric nor one of this zone's columns"
+            )));
+        }
     }
     Ok(())
+}
+
+/// A rule that the zone has under the same name stays as it is. Returns those that were added.
+pub async fn accept_all(
+    State(state): State<FarmState>,
+    Path(place): Path<Place>,
+    Trace(trace): Trace,
+) -> Result<Json<RuleList>, ApiError> {
+    let Json(proposed) =
+        proposed(State(state.clone()), Path(place.clone()), Trace(trace.clone())).await?;
+    let add = |record: &mut ZoneRecord| {
+        let new = proposed.rules.iter().filter(|named| !record.rules.contains_key(&named.id));
+        let new = Vec::from_iter(new.cloned());
+        (rules_and_guards(record).0.len() + new.len() <= MAX_RULES).then(|| {
+            record.rules.extend(new.iter().map(|named| (named.id.clone(), named.rule.clone())));
+            new
+        })
+    };
+    let rules = state.zones.update(&place, add).await?.1;
+    let rules = rules.ok_or_else(|| {
+        ApiError::bad_request(format!(
+            "a zone may have {MAX_RULES} rules, so accept these one by one"
+        ))
+    })?;
+    state.advisories.nudge(place, &trace).await?;
+    Ok(Json(RuleList { rules, guards: vec![] }))
 }
 
 /// A guard goes back to following the crop.
@@ -131,38 +154,17 @@ pub async fn trial(
     let zone = existing(&state, &place).await?;
     let _turn = LONG_READS.acquire().await;
     let range = span.range(50 * 365 * DAY)?;
-    let probes = zone.trusted_tracks(&rule.metric, range.clone()).await?;
+    let probes = zone.trusted_probes(&Vec::from_iter(rule.metrics()), range.clone()).await?;
     let daylight = match rule.period {
         Some(_) => zone.daylight(range).await?,
         None => Daylight::of(&zone.record.zone),
     };
-    let mut found = episodes(&rule, &probes, None, &daylight);
-    let (readings, count) = (probes.iter().map(|samples| samples.len() as u64).sum(), found.len());
+    let mut found = tried(&rule, &probes, &daylight);
+    let own = probes.iter().filter(|(probe, _)| probe.metric == rule.metric);
+    let (readings, count) = (own.map(|(_, samples)| samples.len() as u64).sum(), found.len());
     Ok(Json(Trial {
         readings,
         count,
         episodes: found.split_off(count.saturating_sub(SHOWN_EPISODES)),
     }))
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Which {
-    zone: Option<ZoneId>,
-    state: Option<AdvisoryState>,
-    limit: Option<usize>,
-}
-
-pub async fn advisories(
-    State(state): State<FarmState>,
-    Path(farm): Path<FarmId>,
-    Query(which): Query<Which>,
-) -> Result<Json<AdvisoryList>, ApiError> {
-    let mut advisories = state.advisories.list(&farm).await?;
-    advisories.retain(|one| {
-        which.zone.as_ref().is_none_or(|zone| one.zone == *zone)
-            && which.state.is_none_or(|wanted| one.state == wanted)
-    });
-    advisories.sort_by_key(|one| one.state != AdvisoryState::Open);
-    advisories.truncate(page_size(which.limit)?);
-    Ok(Json(AdvisoryList { advisories }))
 }

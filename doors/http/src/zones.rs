@@ -4,11 +4,9 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use smartfarm_advice::withdrawn;
-use smartfarm_schemas::advice::Advisory;
 use smartfarm_schemas::ids::{FarmId, Place};
 use smartfarm_schemas::time::Time;
 use smartfarm_schemas::zones::{HeldColumn, Zone, ZoneList, ZoneStatus};
-use smartfarm_sensors::Words;
 use smartfarm_sensors::readings::check_mapping;
 use smartfarm_state::{FarmState, ZoneView};
 
@@ -58,11 +56,13 @@ pub async fn delete(
     Path(place): Path<Place>,
 ) -> Result<StatusCode, ApiError> {
     let record = existing(&state, &place).await?.record;
-    let last_word = |open: &Advisory| {
-        open.cleared(Time::now(), withdrawn(Words::of_zone(&record.zone), &open.message))
-    };
-    let open = record.watches.values().filter_map(|watch| watch.open.as_ref());
-    state.zones.delete(&place, open.map(last_word).collect()).await?;
+    let last_words =
+        record.open_advisories().map(|open| withdrawn(open, &record.zone, Time::now()));
+    state
+        .alerts
+        .forget(|farm, alert| (farm, &alert.opened.zone) == (&place.farm, &place.zone))
+        .await?;
+    state.zones.delete(&place, last_words.collect()).await?;
     if let Some(scrub) = &settings.scrub_zones
         && let Err(cause) = scrub().await
     {

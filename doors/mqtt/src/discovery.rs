@@ -56,12 +56,7 @@ fn entities(zone: &ZoneView) -> Vec<(String, String)> {
 }
 
 async fn payload(zone: &ZoneView) -> Result<Value, BusError> {
-    let messages: Vec<&str> = zone
-        .record
-        .watches
-        .values()
-        .filter_map(|watch| Some(watch.open.as_ref()?.message.as_str()))
-        .collect();
+    let messages = Vec::from_iter(zone.record.open_advisories().map(|open| &open.message));
     let mut state =
         json!({"advisory": if messages.is_empty() { "OFF" } else { "ON" }, "messages": messages});
     for metric in measured(zone) {

@@ -1,8 +1,10 @@
 //! What an advisory and its all-clear say. `subject` is from `Words::subject`.
 
 use smartfarm_language::say;
-use smartfarm_schemas::advice::{Episode, Rule};
-use smartfarm_schemas::zones::{Doubt, Probe};
+use smartfarm_schemas::advice::{Advisory, Cause};
+use smartfarm_schemas::rules::{Episode, Rule};
+use smartfarm_schemas::time::{MINUTE, Time};
+use smartfarm_schemas::zones::{Doubt, Probe, Zone};
 use smartfarm_sensors::Words;
 
 pub fn raised(words: Words, subject: &str, rule: &Rule, episode: &Episode) -> String {
@@ -16,10 +18,53 @@ pub fn raised(words: Words, subject: &str, rule: &Rule, episode: &Episode) -> St
     format!(
         "{beyond} ({}). {}",
         words.value(&rule.metric, episode.value),
-        rule.note.as_deref().unwrap_or_default()
+        rule.note_in(words.tongue()).unwrap_or_default()
     )
     .trim_end()
     .to_owned()
+}
+
+/// For a rule that joins conditions or adds up hours.
+pub fn tallied(words: Words, subject: &str, rule: &Rule, minutes: f64) -> String {
+    let limits =
+        [(rule.above, true), (rule.below, false)].into_iter().filter_map(|(limit, is_above)| {
+            let (limit, side) = (words.value(&rule.metric, limit?), Words::side(is_above));
+            Some(say!(words, "side-of", side, limit))
+        });
+    let limits =
+        limits.reduce(|first, second| say!(words, "either", first, second)).unwrap_or_default();
+    let also = String::from_iter(rule.also.iter().map(|own| {
+        let (metric, range) =
+            (words.metric(&own.metric), words.range(&own.metric, own.min, own.max));
+        say!(words, "with-also", metric, range)
+    }));
+    let length = words.length((minutes * MINUTE as f64) as i64);
+    let said = match rule.within_hours {
+        Some(hours) => say!(words, "tally-within", subject, limits, also, length, hours),
+        None => say!(words, "tally-unbroken", subject, limits, also, length),
+    };
+    format!("{said} {}", rule.note_in(words.tongue()).unwrap_or_default()).trim_end().to_owned()
+}
+
+pub fn cause_of(metric: &str, is_above: bool) -> Cause {
+    match (metric, is_above) {
+        ("air_temperature" | "leaf_temperature", false) => Cause::Cold,
+        ("air_temperature" | "leaf_temperature", true) => Cause::Heat,
+        ("relative_humidity", true) | ("vpd" | "humidity_deficit", false) => Cause::Damp,
+        _ => Cause::Other,
+    }
+}
+
+/// What holds for any house. A manual's own remedy is in the advisory's message.
+pub fn action_for(words: Words, cause: Cause) -> String {
+    match cause {
+        Cause::Cold => say!(words, "act-cold"),
+        Cause::Heat => say!(words, "act-heat"),
+        Cause::Damp => say!(words, "act-damp"),
+        Cause::Disease => say!(words, "act-disease"),
+        Cause::Sensors => say!(words, "act-sensors"),
+        Cause::Delivery | Cause::Other => say!(words, "act-other"),
+    }
 }
 
 /// `reached` is the limit that was broken and the worst value, where they are known.
@@ -88,7 +133,9 @@ pub fn heard_again(words: Words, place: &str, device: &str) -> String {
     say!(words, "heard-again", device, place)
 }
 
-/// For an advisory that ends because nothing watches it any more. The values may be no better.
-pub fn withdrawn(words: Words, message: &str) -> String {
-    say!(words, "withdrawn", message)
+/// Ends an advisory because nothing watches it any more. The values may be no better.
+pub fn withdrawn(open: &Advisory, zone: &Zone, now: Time) -> Advisory {
+    open.cleared(now, Words::of_zone(zone).tongue(), |tongue| {
+        say!(Words::from(tongue), "withdrawn", message = open.in_tongue(tongue).message)
+    })
 }

@@ -85,19 +85,10 @@ impl Guidance {
 
     /// One sentence on what follows, and what to do if the graph knows.
     pub fn consequence(&self, words: Words) -> Line {
-        let title = self.source.title.clone().unwrap_or_else(|| self.source.document.to_string());
+        let title = title_of(&self.source);
         let (trouble, metric) =
             (self.trouble.as_deref().map(|id| words.thing(id)), self.metric.as_str());
-        let range = match (self.min, self.max) {
-            (Some(min), Some(max)) if min == max => words.value(metric, min),
-            (Some(min), Some(max)) => {
-                say!(words, "range", from = words.value(metric, min), to = words.value(metric, max))
-            }
-            (Some(min), None) => say!(words, "or-more", value = words.value(metric, min)),
-            (_, max) => {
-                say!(words, "or-less", value = words.value(metric, max.unwrap_or_default()))
-            }
-        };
+        let range = words.range(metric, self.min, self.max);
         let says = match (self.meaning, trouble) {
             (Meaning::Optimal, _) => {
                 say!(words, "manual-advises", range)
@@ -129,6 +120,18 @@ impl Guidance {
     }
 }
 
+pub(crate) fn title_of(source: &Source) -> String {
+    source.title.clone().unwrap_or_else(|| source.document.to_string())
+}
+
+impl Remedy {
+    pub fn against(&self, words: Words, trouble: &str) -> String {
+        let (title, trouble, name) =
+            (title_of(&self.source), words.thing(trouble), words.thing(&self.name));
+        say!(words, "manual-remedy", title, trouble, name)
+    }
+}
+
 /// A warning for any hour does not hold at the time of day for which a range beyond its limit is advised.
 pub fn reconcile(all: &mut [Guidance]) {
     let advised: Vec<_> = all
@@ -153,7 +156,7 @@ pub fn reconcile(all: &mut [Guidance]) {
 }
 
 /// How much of a metric is too little to act on.
-pub(crate) fn leeway(metric: Metric) -> f64 {
+pub fn leeway(metric: Metric) -> f64 {
     match metric {
         Metric::AirTemperature | Metric::SoilTemperature => 1.0,
         Metric::RelativeHumidity => 3.0,
@@ -267,6 +270,7 @@ mod tests {
             [
                 "air_temperature-above-32",
                 "relative_humidity-above-85",
+                "leaf_mould-relative_humidity-above-85-at-22-any",
                 "air_temperature-below-15-above-30",
                 "air_temperature-below-16-above-18-night"
             ]
@@ -275,6 +279,28 @@ mod tests {
             (rules[1].rule.note.as_deref(), rules[1].rule.sources[0].text.as_str()),
             (Some("「guide.md」에 따르면 잎곰팡이병이 생기기 쉽습니다."), "Its sentence.")
         );
+    }
+
+    #[test]
+    fn a_disease_of_damp_air_is_proposed_as_hours_at_its_temperatures() {
+        let proposed = |quote: &str| {
+            let warmth = Guidance {
+                min: Some(17.0),
+                max: Some(24.0),
+                trouble: Some("grey mould".into()),
+                quote: quote.into(),
+                ..guide().remove(3)
+            };
+            proposals(&[warmth], Words(Language::English))
+        };
+        let [named] = &proposed("17∼24℃이고 습도가 높을 때 발생이 많다.")[..]
+        else {
+            panic!()
+        };
+        assert_eq!(named.id.as_str(), "grey_mould-relative_humidity-above-90-at-17-24");
+        assert_eq!((named.rule.duration_minutes, named.rule.within_hours), (360, Some(24)));
+        assert_eq!(crate::as_credited(&named.id, &named.rule, None), named.rule);
+        assert_eq!(proposed("It thrives at 17 to 24 °C in low humidity."), []);
     }
 
     #[test]

@@ -2,18 +2,21 @@
 
 mod advisories;
 mod guards;
-#[cfg(test)]
-mod guards_on_real_logs;
 mod guidance;
+#[cfg(test)]
+mod on_real_logs;
 mod proposals;
+mod risk;
 mod stated;
 mod watch;
 
-pub use advisories::{held_back, withdrawn};
+pub use advisories::{action_for, cause_of, held_back, tallied, withdrawn};
 pub use guards::{
-    PROBE_GUARD, guards_of_manuals, rules_and_guards, rules_in_force, unedited_guards, worst_value,
+    FORECAST, guards_in_force, guards_of_manuals, rules_and_guards, rules_in_force,
+    unedited_guards, worst_value,
 };
-pub use guidance::{Guidance, Remedy, Setting, Verdict, judge, reconcile};
-pub use proposals::{as_credited, proposals};
-pub use stated::{Stated, bands, setting_of};
+pub use guidance::{Guidance, Remedy, Setting, Verdict, judge, leeway, reconcile};
+pub use proposals::{as_credited, disease_rule, proposals};
+pub use risk::{Disease, Level, RISK_MEMORY, RISK_METRICS, Risk};
+pub use stated::{Advice, Stated, bands, setting_of};
 pub use watch::{Look, News, decide};

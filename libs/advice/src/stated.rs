@@ -1,14 +1,16 @@
 //! From the conditions that the manuals state, along the graph, to each one's trouble and remedy.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use smartfarm_language::{Glossary, is_trouble};
 use smartfarm_ranking::{Edge, StatedCondition, StoredPassage};
+use smartfarm_schemas::api::Source;
 use smartfarm_schemas::ids::PassageId;
 use smartfarm_schemas::log::{EntityKind, Meaning, Metric, Predicate};
 use smartfarm_schemas::lookup::{Band, BandList};
 use smartfarm_schemas::zones::Zone;
 
+use crate::Disease;
 use crate::guidance::{Guidance, Remedy, Setting, reconcile};
 
 /// What a grower can do about the climate. A spray is no answer to a reading.
@@ -18,6 +20,8 @@ const REMEDIES: [(Metric, bool, &[&str]); 4] = [
     (Metric::AirTemperature, true, &["ventilation", "shading", "cooling", "fogging"]),
     (Metric::AirTemperature, false, &["heating", "heat retention"]),
 ];
+
+const DAMP_AIR: (Metric, bool) = (Metric::RelativeHumidity, true);
 
 pub fn setting_of(zone: &Zone, glossary: &Glossary) -> Setting {
     let stage = |name: &str| {
@@ -47,6 +51,17 @@ fn is_remedy(edge: &&Edge) -> bool {
         && REMEDIES.iter().any(|(_, _, names)| names.contains(&edge.object.as_str()))
 }
 
+fn source_of(id: PassageId, passages: &[StoredPassage]) -> Option<Source> {
+    passages.iter().find(|passage| passage.id == id).map(|passage| passage.source.clone())
+}
+
+/// What the manuals say for one setting.
+#[derive(Default)]
+pub struct Advice {
+    pub guidance: Vec<Guidance>,
+    pub remedies: BTreeMap<Disease, Remedy>,
+}
+
 /// What the graph holds for one setting.
 pub struct Stated {
     conditions: Vec<StatedCondition>,
@@ -68,6 +83,7 @@ impl Stated {
             .filter_map(|one| one.trouble.as_deref())
             .chain(["high humidity", "high temperature", "low temperature"])
             .collect();
+        ends.extend(Disease::ALL.map(Disease::id));
         ends.extend(REMEDIES.iter().flat_map(|(_, _, names)| names.iter()));
         Vec::from_iter(ends)
     }
@@ -80,11 +96,28 @@ impl Stated {
         Vec::from_iter(ids)
     }
 
-    pub fn guidance(&self, passages: &[StoredPassage], glossary: &Glossary) -> Vec<Guidance> {
-        let source = |id| {
-            passages.iter().find(|passage| passage.id == id).map(|passage| passage.source.clone())
-        };
+    fn remedy(
+        &self,
+        trouble: &str,
+        wrong: (Metric, bool),
+        passages: &[StoredPassage],
+    ) -> Option<Remedy> {
+        let (.., names) =
+            REMEDIES.iter().find(|(metric, is_above, _)| (*metric, *is_above) == wrong)?;
+        names.iter().find_map(|name| {
+            let mut edges = self.edges.iter().filter(is_remedy);
+            let edge = edges.find(|edge| edge.object == *name && edge.subject == trouble)?;
+            Some(Remedy { name: edge.object.clone(), source: source_of(edge.evidence, passages)? })
+        })
+    }
 
+    pub fn advice(&self, passages: &[StoredPassage], glossary: &Glossary) -> Advice {
+        let remedy = |own: Disease| Some((own, self.remedy(own.id(), DAMP_AIR, passages)?));
+        let remedies = Disease::ALL.into_iter().filter_map(remedy).collect();
+        Advice { guidance: self.guidance(passages, glossary), remedies }
+    }
+
+    fn guidance(&self, passages: &[StoredPassage], glossary: &Glossary) -> Vec<Guidance> {
         let guidance = self.conditions.iter().filter_map(|one| {
             let mut guidance = Guidance {
                 metric: one.metric,
@@ -95,7 +128,7 @@ impl Stated {
                 period: one.period,
                 meaning: one.meaning,
                 quote: one.quote.clone(),
-                source: source(one.evidence)?,
+                source: source_of(one.evidence, passages)?,
                 trouble: one.trouble.clone(),
                 remedy: None,
             };
@@ -110,18 +143,15 @@ impl Stated {
             });
             guidance.trouble =
                 guidance.trouble.clone().or(caused.map(|edge| edge.object.clone()).next());
-            let fitting = REMEDIES.iter().find(|(metric, is_above, _)| {
-                *metric == one.metric
-                    && *is_above == one.min.is_some()
-                    && one.meaning != Meaning::Optimal
-            });
-            guidance.remedy =
-                fitting.into_iter().flat_map(|(_, _, names)| names.iter()).find_map(|name| {
-                    let edge = self.edges.iter().filter(is_remedy).find(|edge| {
-                        edge.object == *name && Some(&edge.subject) == guidance.trouble.as_ref()
-                    })?;
-                    Some(Remedy { name: edge.object.clone(), source: source(edge.evidence)? })
-                });
+            // What is done against a disease is done against damp air, whichever condition names it.
+            let wrong = match one.meaning {
+                Meaning::Optimal => None,
+                Meaning::Harmful => Some((one.metric, one.min.is_some())),
+                Meaning::FavoursDisease if one.metric == Metric::AirTemperature => Some(DAMP_AIR),
+                Meaning::FavoursDisease => Some((one.metric, one.min.is_some())),
+            };
+            guidance.remedy = (guidance.trouble.as_deref().zip(wrong))
+                .and_then(|(trouble, wrong)| self.remedy(trouble, wrong, passages));
             Some(guidance)
         });
         let mut all: Vec<Guidance> = guidance.collect();

@@ -17,7 +17,7 @@ pub fn answer(report: &Report) -> AskReply {
     report.question_back.iter().for_each(|question| answer.remark(question));
     let (text, sources) = answer.into_parts();
     AskReply {
-        answered: !report.readings.is_empty() || !sources.is_empty(),
+        answered: report.is_answer || !report.readings.is_empty() || !sources.is_empty(),
         mode: Mode::Quoted,
         sources,
         readings: report.readings.clone(),

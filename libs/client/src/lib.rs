@@ -1,5 +1,6 @@
 //! The commands that talk to a running system over HTTP.
 
+mod advisories;
 pub mod args;
 mod ask;
 mod dead_letters;
@@ -10,6 +11,7 @@ mod library;
 mod operations;
 pub mod owner;
 mod readings;
+mod recipients;
 mod rules;
 mod simulate;
 pub mod terminal;
@@ -23,6 +25,7 @@ mod zones;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
+pub use advisories::{advisories, brief, report};
 use anyhow::Context;
 pub use ask::{ask, search};
 pub use dead_letters::dead_letters;
@@ -31,8 +34,9 @@ pub use ingest::ingest;
 pub use library::{delete, documents, settings, status};
 pub use operations::{doctor, replay};
 pub use readings::readings;
+pub use recipients::{alerting, recipients};
 use reqwest::{Method, RequestBuilder, Response, StatusCode, Url};
-pub use rules::{advisories, rules};
+pub use rules::rules;
 use serde::de::DeserializeOwned;
 use smartfarm_schemas::api::Problem;
 use smartfarm_schemas::ids::DocumentName;

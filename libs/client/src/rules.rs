@@ -1,13 +1,13 @@
-//! `smartfarm rules` and `smartfarm advisories`.
+//! `smartfarm rules`.
 
 use reqwest::Method;
 use serde_json::json;
 use smartfarm_advice::as_credited;
-use smartfarm_schemas::advice::{AdvisoryList, AdvisoryState, NamedRule, Rule, RuleList, Trial};
 use smartfarm_schemas::ids::ZoneId;
+use smartfarm_schemas::rules::{NamedRule, Rule, RuleList, Trial};
 
 use super::Client;
-use crate::args::{ClientArgs, Nested, RuleArgs, RulesCommand};
+use crate::args::{Nested, RuleArgs, RulesCommand};
 use crate::terminal::{print, print_json};
 
 pub async fn rules(Nested { command, client: args }: Nested<RulesCommand>) -> anyhow::Result<()> {
@@ -37,6 +37,18 @@ pub async fn rules(Nested { command, client: args }: Nested<RulesCommand>) -> an
                 client.show_rule(&changes.zone, "in force", &rule).await
             }
         }
+        RulesCommand::Accept { zone } => {
+            let request =
+                client.request(Method::POST, &format!("zones/{zone}/proposed-rules/accept"));
+            let added: RuleList = client.json(request).await?;
+            if args.json {
+                return print_json(&added);
+            }
+            for rule in &added.rules {
+                client.show_rule(&zone, "in force", rule).await?;
+            }
+            print(format_args!("{} rules were added", added.rules.len()))
+        }
         RulesCommand::Try(changes) => {
             let rule = client.changed_rule(&changes).await?;
             if args.json {
@@ -52,26 +64,7 @@ pub async fn rules(Nested { command, client: args }: Nested<RulesCommand>) -> an
     }
 }
 
-pub async fn advisories(args: ClientArgs) -> anyhow::Result<()> {
-    let list = Client::new(&args)?.advisories().await?;
-    if args.json {
-        return print_json(&list);
-    }
-    list.advisories.iter().try_for_each(|one| {
-        let state = if one.state == AdvisoryState::Open { "open" } else { "cleared" };
-        print(format_args!("{state:8}{}  {}", String::from(one.time), one.message))?;
-        let since = String::from(one.since);
-        one.opened_as
-            .iter()
-            .try_for_each(|opening| print(format_args!("  from  {since}  {opening}")))
-    })
-}
-
 impl Client {
-    pub async fn advisories(&self) -> anyhow::Result<AdvisoryList> {
-        Ok(self.json(self.request(Method::GET, "advisories")).await?)
-    }
-
     /// `which` is `rules` or `proposed-rules`.
     async fn rule_list(&self, zone: &ZoneId, which: &str) -> anyhow::Result<RuleList> {
         Ok(self.json(self.request(Method::GET, &format!("zones/{zone}/{which}"))).await?)
@@ -117,7 +110,10 @@ impl Client {
             hysteresis: args.hysteresis.unwrap_or(rule.hysteresis),
             cool_down_minutes: args.cool_down.unwrap_or(rule.cool_down_minutes),
             note: args.note.clone().or(rule.note),
-            sources: rule.sources,
+            also: if args.also.is_empty() { rule.also } else { args.also.clone() },
+            within_hours: args.within.or(rule.within_hours),
+            severity: args.severity.unwrap_or(rule.severity),
+            ..rule
         };
         Ok(NamedRule {
             id: args.rule.clone(),
@@ -133,7 +129,8 @@ impl Client {
     ) -> anyhow::Result<()> {
         let standing = if rule.enabled { standing } else { "off" };
         if rule.metric.is_empty() {
-            return print(format_args!("{id} ({standing}): dead, implausible or stuck probes"));
+            let limit = rule.below.map(|limit| format!(" below {limit}")).unwrap_or_default();
+            return print(format_args!("{id} ({standing}): {}{limit}", watched_by(id.as_str())));
         }
         let limits: Vec<String> = [("below", rule.below), ("above", rule.above)]
             .into_iter()
@@ -143,8 +140,16 @@ impl Client {
             rule.period.map(|period| format!(" by {period:?}").to_lowercase()).unwrap_or_default(),
             self.trial(zone, rule).await?,
         );
+        let bound = |own: Option<f64>| own.map(|own| own.to_string()).unwrap_or_default();
+        let also = String::from_iter(
+            rule.also
+                .iter()
+                .map(|own| format!(" and {}={}..{}", own.metric, bound(own.min), bound(own.max))),
+        );
+        let within =
+            rule.within_hours.map(|hours| format!(" in {hours} hours")).unwrap_or_default();
         print(format_args!(
-            "{id} ({standing}): {} {}{period} for {} minutes",
+            "{id} ({standing}): {} {}{also}{period} for {} minutes{within}",
             rule.metric,
             limits.join(" or "),
             rule.duration_minutes
@@ -156,5 +161,17 @@ impl Client {
         rule.sources.iter().take(1).try_for_each(|source| {
             print(format_args!("  \"{}\" {}", source.text, self.place(source)))
         })
+    }
+}
+
+/// For the guards that have no metric of their own.
+fn watched_by(guard: &str) -> &'static str {
+    match guard {
+        "guard-probes" => "dead, implausible or stuck probes",
+        "guard-trend" => "a temperature that will reach its limit within the hour",
+        "guard-heating" => "a house that stays well below its heating setpoint",
+        "guard-condensation" => "water that condenses on the crop",
+        "guard-forecast" => "a forecast of an outside temperature",
+        _ => "a high risk of that disease, by a published model",
     }
 }

@@ -236,6 +236,12 @@ impl Pipeline {
                         .spawn(advise.clone().patrol_until(pipeline.stages.stop.clone()));
                     pipeline.spawn(advise);
                 }
+                StageName::Notify => {
+                    let notify = smartfarm_worker_notify::Notify { state };
+                    let Tasks { tracker, stop } = &pipeline.stages;
+                    tracker.spawn(notify.clone().dispatch_until(stop.clone()));
+                    pipeline.spawn(notify);
+                }
                 StageName::Mqtt => {
                     let Some(settings) = parts.mqtt.take() else { continue };
                     let door = Mqtt::start(

@@ -92,6 +92,7 @@ async fn show_advisory(client: &Client, zone: &ZoneId) -> anyhow::Result<()> {
         let advisories = client.advisories().await?.advisories;
         if let Some(open) = advisories
             .iter()
+            .map(|own| &own.advisory)
             .find(|one| one.state == AdvisoryState::Open && one.rule.as_ref() == Some(&rule.id))
         {
             print(format_args!("Advisory: {}", open.message))?;

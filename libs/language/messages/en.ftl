@@ -119,6 +119,146 @@ heard-again = The sensor { $device } in { $place } is no longer missed.
 withdrawn = No longer watched: { $message }
 advisory = advisory
 
+## Warnings before the harm
+
+side-of = { $side ->
+    [above] above { $limit }
+   *[below] below { $limit }
+}
+either = { $first } or { $second }
+with-also = , with a { $metric } of { $range },
+tally-within = { $subject } was { $limits }{ $also } for { $length } of the last { $hours } hours.
+tally-unbroken = { $subject } has been { $limits }{ $also } for { $length }.
+ahead = { $side ->
+    [above] { $subject } is { $value } and rising by { $rate } an hour, and would reach { $limit } in about { $length }.
+   *[below] { $subject } is { $value } and falling by { $rate } an hour, and would reach { $limit } in about { $length }.
+}
+ahead-over = { $subject } is no longer heading for { $limit }.
+under-setpoint = { $subject } is { $value }, and has been well below its heating setpoint of { $setpoint } for { $length }.
+at-setpoint = The temperature in { $place } is near its heating setpoint again.
+dew-on-leaves = Water is condensing on the crop in { $place }, or is about to: the leaves are at { $surface } and the dew point is { $dew }.
+dew-on-fruit = Water is probably condensing on the crop in { $place }: the fruit is at about { $surface } and the dew point is { $dew }.
+dew-over = The crop in { $place } is above the dew point again.
+frost-forecast = Frost is forecast at { $place }: { $value } outside on { $time }.
+frost-forecast-over = No more frost is forecast at { $place }.
+no-forecast = There is no forecast for { $place }, so a frost would not be foreseen ({ $cause }).
+forecast-again = There is a forecast for { $place } again.
+
+## Disease risk
+
+risk = { $level ->
+    [high] The risk of { $disease } in { $place } is high.
+    [moderate] The risk of { $disease } in { $place } is moderate.
+   *[low] The risk of { $disease } in { $place } is low by its model, which does not rule it out.
+}
+risk-wet-hours = The humidity was 90% or more for { $length } in the last week (of { $covered } with readings).
+risk-mild-hours = The temperature was from 21 °C to 30 °C for { $length } in the last week (of { $covered } with readings).
+risk-bulger = The worst spell of the last four days, { $length } at { $value }, gives an infection index of { $index }, where 0.70 is high (Bulger, Ellis and Madden 1987, for strawberry).
+risk-wallin = That adds up to a severity of { $severity }, where 5 is high (Krause, Massie and Hyre 1975, for potato).
+risk-gubler = That gives an index of { $index }, where 60 is high (Gubler, Rademacher and Vasquez 1999, for grapevine).
+risk-over = The risk of { $disease } in { $place } is low again.
+risk-unknown = The risk of { $disease } in { $place } cannot be judged: that needs the last week's temperature and humidity.
+manual-remedy = “{ $title }” names { $name } against { $trouble }.
+
+## What to do
+
+act-cold = Check the heater, its fuel and its power, and close the vents and screens.
+act-heat = Open the vents, draw the shade, and check the fans and their power.
+act-damp = Dry the air: vent a little and keep some heat on, and do not wet the leaves.
+act-disease = Look over the crop, take out what is infected, and keep the leaves dry.
+act-sensors = Check the sensor's power and connection, and look at the house yourself until it is back.
+act-probe = Clean, reconnect or replace the probe, and look at the house yourself until it works.
+act-held = Open the zone's settings, and say what the column measures and in which unit.
+act-forecast = Test the heater and its fuel before dusk, and close the house or cover the crop.
+act-no-forecast = Check the zone's position and the internet connection, and look at a forecast yourself.
+act-other = Look at the house, and check the reading against another instrument.
+act-delivery = Check that recipient's settings and send a test. Until then, pass alarms on yourself.
+
+## Findings and the brief
+
+extreme = { $side ->
+    [above] { $subject } rose to { $value } on { $time }, and was above { $limit }{ $spell } ({ $window }).
+   *[below] { $subject } fell to { $value } on { $time }, and was below { $limit }{ $spell } ({ $window }).
+}
+extreme-spell = {" "}for { $length }
+extreme-once = {" "}at one reading
+past-advisory = From { $from } to { $to } there was an advisory: { $message }
+few-readings = { $subject } has readings for only { $length } of that time.
+lesser-findings = { $count ->
+    [one] There is one lesser finding.
+   *[other] There are { $count } lesser findings.
+}
+not-judged = Not judged, since neither the manuals nor a rule give a range: { $names }.
+more-doubts = { $count ->
+    [one] One more thing could not be judged.
+   *[other] { $count } more things could not be judged.
+}
+none-beyond = Nothing that could be checked went beyond its limits.
+week-of-zone = { $place }: { $low } to { $high }, with a mean of { $mean }{ $before }.
+week-before = {" "}against { $mean } the week before
+
+## Alarms, when asked about
+
+no-alarm = There has been no advisory in the last day.
+acknowledged = { $count ->
+    [one] The alarm will not be repeated, but this is not over:
+   *[other] { $count } alarms will not be repeated, but this is not over:
+}
+snoozed = I have snoozed it for { $length }, and will remind you then if this is not over:
+nothing-to-silence = No alarm is waiting for an answer.
+silence-elsewhere = No alarm is waiting for an answer here. To answer another zone's, name it: { $zones }.
+
+## Messages to people
+
+title-emergency = Emergency
+title-warning = Warning
+title-notice = Notice
+title-over = All clear
+title-missed = Over now
+title-repeat = { $title }, still open
+title-escalated = { $title }, not yet answered
+title-brief = Morning brief
+title-report = Weekly report
+title-test = Test
+cause = { $cause ->
+    [Cold] cold
+    [Heat] heat
+    [Damp] damp
+    [Disease] disease risk
+    [Sensors] sensors
+   *[Delivery] messages
+}
+since = Since { $time }.
+and-more = And { $count } more.
+what-to-do = What to do: { $action }
+source = Source: { $sources }
+source-page = { $document }, page { $page }
+source-rule = the zone's readings, by its rule { $rule }
+source-sensors = the zone's sensors
+acknowledge = Acknowledge
+snooze = Snooze 1 hour
+answer-at = Acknowledge or snooze it: { $link }
+reaction-taken = Done.
+reaction-too-late = That alarm is over.
+test-message = This is a test from the farm { $farm }. Its warnings will reach you here.
+delivery-fails = Messages to { $recipient } are not getting through ({ $cause }).
+delivery-works = Messages to { $recipient } are getting through again.
+delivery-removed = { $recipient } is no longer a recipient.
+
+## The weekly report's page
+
+report-matters = What mattered
+report-zone = Zone
+report-lowest = Lowest
+report-mean = Mean
+report-highest = Highest
+report-mean-before = Mean, week before
+report-change = Change
+report-advisories = Advisories
+report-this-week = This week
+report-week-before = Week before
+report-chart = Each day's lowest to highest, with its mean. The week before is grey.
+
 ## First aid
 
 call = Call { $number } now.

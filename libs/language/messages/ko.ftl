@@ -111,6 +111,137 @@ heard-again = { $place }의 { $device } 센서 주의보가 해제되었습니�
 withdrawn = 감시를 마친 주의보: { $message }
 advisory = 주의보
 
+## Warnings before the harm
+
+side-of = { $side ->
+    [above] { $limit } 초과
+   *[below] { $limit } 미만
+}
+either = { $first } 또는 { $second }
+with-also = , { $metric } { $range }
+tally-within = { $subject } { $limits }{ $also } 상태가 지난 { $hours }시간 중 { $length }이었습니다.
+tally-unbroken = { $subject } { $limits }{ $also } 상태가 { $length }째 이어지고 있습니다.
+ahead = { $side ->
+    [above] { PARTICLE($subject, "이", "가") } { $value }이고 시간당 { $rate }씩 올라, 약 { $length } 뒤 { $limit }에 이를 것으로 보입니다.
+   *[below] { PARTICLE($subject, "이", "가") } { $value }이고 시간당 { $rate }씩 떨어져, 약 { $length } 뒤 { $limit }에 이를 것으로 보입니다.
+}
+ahead-over = { PARTICLE($subject, "이", "가") } { $limit }에 이를 우려가 없어졌습니다.
+under-setpoint = { PARTICLE($subject, "이", "가") } { $value }로, { $length }째 난방 설정온도 { $setpoint }보다 많이 낮습니다.
+at-setpoint = { $place } 온도가 난방 설정온도 가까이 회복되었습니다.
+dew-on-leaves = { $place } 작물에 이슬이 맺히고 있거나 곧 맺힙니다: 엽온 { $surface }, 이슬점 { $dew }입니다.
+dew-on-fruit = { $place } 작물에 이슬이 맺히고 있을 수 있습니다: 과실 온도는 약 { $surface }, 이슬점은 { $dew }입니다.
+dew-over = { $place } 작물 온도가 다시 이슬점보다 높아졌습니다.
+frost-forecast = { $place }에 서리가 예보되었습니다: { $time } 외부 온도 { $value }입니다.
+frost-forecast-over = { $place }에 더는 서리 예보가 없습니다.
+no-forecast = { $place }의 예보를 받지 못해 서리를 미리 알릴 수 없습니다 ({ $cause }).
+forecast-again = { $place }의 예보를 다시 받고 있습니다.
+
+## Disease risk
+
+risk = { $level ->
+    [high] { $place } { $disease } 위험이 높습니다.
+    [moderate] { $place } { $disease } 위험은 보통입니다.
+   *[low] { $place } { $disease } 위험은 모형상 낮지만, 생기지 않는다는 뜻은 아닙니다.
+}
+risk-wet-hours = 지난 일주일 동안 습도 90% 이상이 { $length }이었습니다 (측정 기간 { $covered }).
+risk-mild-hours = 지난 일주일 동안 온도 21 °C ~ 30 °C가 { $length }이었습니다 (측정 기간 { $covered }).
+risk-bulger = 최근 나흘 중 가장 나빴던 때는 { $value }에서 { $length }으로, 감염 지수는 { $index }이고 0.70부터 높음입니다 (Bulger, Ellis, Madden 1987, 딸기 기준).
+risk-wallin = 발병 심각도 합계는 { $severity }이고 5부터 높음입니다 (Krause, Massie, Hyre 1975, 감자 기준).
+risk-gubler = 위험 지수는 { $index }이고 60부터 높음입니다 (Gubler, Rademacher, Vasquez 1999, 포도 기준).
+risk-over = { $place } { $disease } 위험이 다시 낮아졌습니다.
+risk-unknown = { $place } { $disease } 위험은 판단할 수 없습니다. 지난 일주일의 온도와 습도가 필요합니다.
+manual-remedy = 「{ $title }」에 따르면 { $trouble } 대책은 { $name }입니다.
+
+## What to do
+
+act-cold = 난방기와 연료, 전원을 확인하고 창과 커튼을 닫으세요.
+act-heat = 창을 열고 차광막을 치고, 팬과 전원을 확인하세요.
+act-damp = 난방을 유지하면서 조금씩 환기해 습도를 낮추고, 잎을 적시지 마세요.
+act-disease = 작물을 살펴 병든 부분을 없애고, 잎이 젖지 않게 하세요.
+act-sensors = 센서의 전원과 연결을 확인하고, 복구될 때까지 온실을 직접 살펴보세요.
+act-probe = 센서를 닦거나 다시 연결하거나 교체하고, 그때까지 온실을 직접 살펴보세요.
+act-held = 구역 설정에서 그 열이 무엇을 어떤 단위로 재는지 알려 주세요.
+act-forecast = 해 지기 전에 난방기와 연료를 점검하고, 온실을 닫거나 작물을 덮으세요.
+act-no-forecast = 구역의 위치와 인터넷 연결을 확인하고, 일기예보를 직접 살펴보세요.
+act-other = 온실을 살펴보고, 다른 계측기로 값을 확인하세요.
+act-delivery = 그 수신자의 설정을 확인하고 시험 메시지를 보내세요. 그때까지는 경보를 직접 전해 주세요.
+
+## Findings and the brief
+
+extreme = { $side ->
+    [above] { PARTICLE($subject, "이", "가") } { $time }에 { $value }까지 올라,{ $spell } { $limit }보다 높았습니다 ({ $window }).
+   *[below] { PARTICLE($subject, "이", "가") } { $time }에 { $value }까지 떨어져,{ $spell } { $limit }보다 낮았습니다 ({ $window }).
+}
+extreme-spell = {" "}{ $length } 동안
+extreme-once = {" "}한 차례
+past-advisory = { $from }부터 { $to }까지 주의보가 있었습니다: { $message }
+few-readings = { PARTICLE($subject, "은", "는") } 그 기간 중 { $length }만 측정되었습니다.
+lesser-findings = 그 밖에 덜 급한 사항이 { $count }건 있습니다.
+not-judged = 문서에도 규칙에도 기준이 없어 판단하지 못한 항목: { $names }.
+more-doubts = 판단하지 못한 사항이 { $count }건 더 있습니다.
+none-beyond = 확인할 수 있었던 값 가운데 기준을 벗어난 것은 없습니다.
+week-of-zone = { $place }: 최저 { $low }, 최고 { $high }, 평균 { $mean }{ $before }.
+week-before = , 지난주 평균 { $mean }
+
+## Alarms, when asked about
+
+no-alarm = 지난 하루 동안 주의보는 없었습니다.
+acknowledged = 경보 { $count }건을 다시 알리지 않지만, 다음 문제는 아직 그대로입니다:
+snoozed = { $length } 동안 알림을 멈추고, 그때도 다음 문제가 그대로면 다시 알려 드립니다:
+nothing-to-silence = 확인을 기다리는 경보가 없습니다.
+silence-elsewhere = 이 구역에는 확인을 기다리는 경보가 없습니다. 다른 구역의 경보는 구역 이름과 함께 말씀해 주세요: { $zones }.
+
+## Messages to people
+
+title-emergency = 긴급
+title-warning = 주의
+title-notice = 알림
+title-over = 해제
+title-missed = 지난 경보
+title-repeat = { $title }, 계속됨
+title-escalated = { $title }, 아직 응답 없음
+title-brief = 아침 브리핑
+title-report = 주간 보고서
+title-test = 시험
+cause = { $cause ->
+    [Cold] 저온
+    [Heat] 고온
+    [Damp] 과습
+    [Disease] 병해 위험
+    [Sensors] 센서
+   *[Delivery] 메시지 전송
+}
+since = { $time }부터입니다.
+and-more = 그 밖에 { $count }건이 더 있습니다.
+what-to-do = 할 일: { $action }
+source = 출처: { $sources }
+source-page = { $document } { $page }쪽
+source-rule = 구역의 측정값과 규칙 { $rule }
+source-sensors = 구역의 센서
+acknowledge = 확인
+snooze = 1시간 뒤 다시
+answer-at = 확인하거나 미루기: { $link }
+reaction-taken = 처리했습니다.
+reaction-too-late = 이미 끝난 경보입니다.
+test-message = { $farm } 농장에서 보낸 시험 메시지입니다. 경보는 이곳으로 옵니다.
+delivery-fails = { $recipient }에게 메시지가 전달되지 않고 있습니다 ({ $cause }).
+delivery-works = { $recipient }에게 메시지가 다시 전달됩니다.
+delivery-removed = 수신자 { $recipient } 삭제로 주의보를 마칩니다.
+
+## The weekly report's page
+
+report-matters = 주요 사항
+report-zone = 구역
+report-lowest = 최저
+report-mean = 평균
+report-highest = 최고
+report-mean-before = 지난주 평균
+report-change = 변화
+report-advisories = 주의보
+report-this-week = 이번 주
+report-week-before = 지난주
+report-chart = 날마다 최저부터 최고까지와 평균입니다. 회색은 지난주입니다.
+
 ## First aid
 
 call = 지금 바로 { $number }에 전화하세요.

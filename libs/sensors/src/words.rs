@@ -7,7 +7,8 @@ use smartfarm_language::{Glossary, Language, say};
 use smartfarm_schemas::ids::ZoneId;
 use smartfarm_schemas::readings::SIMULATED_DEVICE;
 use smartfarm_schemas::time::{DAY, HOUR, MINUTE, Time};
-use smartfarm_schemas::zones::{Tongue, Zone};
+use smartfarm_schemas::tongue::Tongue;
+use smartfarm_schemas::zones::Zone;
 
 use crate::series::{dew_point, standard, vpd};
 
@@ -20,7 +21,17 @@ impl From<Words> for Language {
     }
 }
 
+impl From<Tongue> for Words {
+    fn from(tongue: Tongue) -> Self {
+        Self(if tongue == Tongue::Ko { Language::Korean } else { Language::English })
+    }
+}
+
 impl Words {
+    pub fn tongue(self) -> Tongue {
+        if self.0 == Language::Korean { Tongue::Ko } else { Tongue::En }
+    }
+
     pub fn of_zone(zone: &Zone) -> Self {
         Self(match zone.language {
             Some(Tongue::Ko) => Language::Korean,
@@ -74,6 +85,17 @@ impl Words {
         }
     }
 
+    /// "15 °C to 25 °C", or "85% or more".
+    pub fn range(self, metric: &str, min: Option<f64>, max: Option<f64>) -> String {
+        let value = |value| self.value(metric, value);
+        match (min, max) {
+            (Some(min), Some(max)) if min == max => value(min),
+            (Some(min), Some(max)) => say!(self, "range", from = value(min), to = value(max)),
+            (Some(min), None) => say!(self, "or-more", value = value(min)),
+            (_, max) => say!(self, "or-less", value = value(max.unwrap_or_default())),
+        }
+    }
+
     /// `metric` is the VPD or the dew point.
     pub fn derived(self, metric: &str, celsius: f64, humidity: f64) -> String {
         let (air, damp) =
@@ -106,6 +128,14 @@ impl Words {
             }
         };
         smaller.map(|smaller| format!("{larger} {smaller}")).unwrap_or(larger)
+    }
+
+    /// As `length`, but never in days.
+    pub fn length_in_hours(self, milliseconds: i64) -> String {
+        match milliseconds {
+            ..DAY => self.length(milliseconds),
+            _ => say!(self, "hours", count = (milliseconds + HOUR / 2) / HOUR),
+        }
     }
 
     pub fn age(self, time: i64, now: Time) -> String {

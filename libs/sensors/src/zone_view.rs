@@ -13,7 +13,7 @@ use smartfarm_schemas::time::{DAY, HOUR, Time};
 use smartfarm_schemas::zones::{LatestReading, Probe, Series, ZoneRecord};
 
 use crate::series::{
-    CLOCK_SLACK, Daylight, Heard, LIGHT_METRICS, Point, STUCK_AFTER, Sample, Summary,
+    CLOCK_SLACK, Daylight, Heard, LIGHT_METRICS, Point, ProbeSamples, STUCK_AFTER, Sample, Summary,
     daily_light_integrals, dew_point, flags, growing_degree_days, paired, standard, trusted, vpd,
 };
 
@@ -98,11 +98,26 @@ impl<S: SeriesSource> ZoneView<S> {
         metric: &str,
         range: Range<i64>,
     ) -> Result<Vec<Vec<Sample>>, S::Error> {
-        let tracks = self.tracks(metric, range.start - 2 * STUCK_AFTER..range.end).await?;
-        let within = |(_, samples): (Probe, Vec<Sample>)| {
-            trusted(metric, &samples).into_iter().filter(|(time, _)| range.contains(time)).collect()
-        };
-        Ok(tracks.into_iter().map(within).collect())
+        Ok(self.trusted_probes(&[metric], range).await?.into_iter().map(|(_, own)| own).collect())
+    }
+
+    /// As `trusted_tracks`, for several metrics and with the probes.
+    pub async fn trusted_probes(
+        &self,
+        metrics: &[&str],
+        range: Range<i64>,
+    ) -> Result<Vec<ProbeSamples>, S::Error> {
+        let mut all = Vec::new();
+        for metric in BTreeSet::from_iter(metrics) {
+            for (probe, samples) in
+                self.tracks(metric, range.start - 2 * STUCK_AFTER..range.end).await?
+            {
+                let mut samples = trusted(metric, &samples);
+                samples.retain(|(time, _)| range.contains(time));
+                all.push((probe, samples));
+            }
+        }
+        Ok(all)
     }
 
     /// Day and night over a range, by the zone's best light probe where it has one.

@@ -1,6 +1,7 @@
 //! What the farms keep on the bus. Each store is a type of its own, and [`FarmState`] holds them all.
 
 mod advisories;
+mod alerts;
 mod catalog;
 mod checkup;
 mod conversations;
@@ -19,6 +20,8 @@ mod origins;
 mod questions;
 mod readings;
 mod receipts;
+mod recipients;
+mod records;
 mod scrubs;
 mod series;
 mod settings;
@@ -33,6 +36,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 pub use advisories::Advisories;
+pub use alerts::Alerts;
 use async_nats::rustls::ClientConfig;
 pub use catalog::{Catalog, FarmRecords};
 pub use conversations::Conversations;
@@ -51,11 +55,15 @@ pub use origins::Origins;
 pub use questions::Questions;
 pub use readings::ReadingsLog;
 pub use receipts::Receipts;
+pub use recipients::Recipients;
+use records::Records;
 pub use scrubs::{Deleted, Scrubs};
 pub use series::{SeriesStore, ZoneView};
 pub use settings::Settings;
 use smartfarm_jetstream::{Bus, BusError, Doing, topology};
+use smartfarm_schemas::alerts::ALERT_FORMAT;
 use smartfarm_schemas::ids::FarmId;
+use smartfarm_schemas::recipients::RECIPIENT_FORMAT;
 pub use tokens::{TokenStore, Tokens, new_secret, server_hash};
 pub use trash::Trash;
 pub use uploads::Uploads;
@@ -88,6 +96,8 @@ pub struct EachStore {
     pub readings: Arc<ReadingsLog>,
     pub series: Arc<SeriesStore>,
     pub advisories: Arc<Advisories>,
+    pub alerts: Arc<Alerts>,
+    pub recipients: Arc<Recipients>,
     pub zones: Arc<Zones>,
     pub csv_headers: Arc<CsvHeaders>,
     pub receipts: Arc<Receipts>,
@@ -182,6 +192,16 @@ impl FarmState {
         let advisories = Arc::new(Advisories {
             bus: bus.clone(),
             stream: bus.stream(topology::ADVISORIES).await?,
+            starts: Default::default(),
+        });
+        let alerts = Arc::new(Alerts {
+            records: Records::new(bus.bucket(topology::ALERTS).await?, ALERT_FORMAT),
+            advisories: advisories.clone(),
+        });
+        let recipients = Arc::new(Recipients {
+            records: Records::new(bus.bucket(topology::RECIPIENTS).await?, RECIPIENT_FORMAT),
+            alerting: Records::new(bus.bucket(topology::ALERTING).await?, ALERT_FORMAT),
+            advisories: advisories.clone(),
         });
         let zones = Arc::new(Zones {
             bus: bus.clone(),
@@ -227,6 +247,8 @@ impl FarmState {
             readings,
             series,
             advisories,
+            alerts,
+            recipients,
             zones,
             csv_headers,
             receipts,

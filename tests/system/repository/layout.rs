@@ -17,10 +17,10 @@ fn floor(folder: &str) -> u8 {
         ("", "jetstream") => 1,
         (
             "libs",
-            "advice" | "answers" | "facts" | "formats" | "language" | "pictures" | "ranking"
-            | "sensors",
+            "advice" | "answers" | "facts" | "formats" | "language" | "notices" | "pictures"
+            | "ranking" | "sensors",
         ) => 1,
-        ("libs", "llama" | "models" | "qdrant-embedded" | "state" | "stores") => 2,
+        ("libs", "channels" | "llama" | "models" | "qdrant-embedded" | "state" | "stores") => 2,
         ("workers" | "doors", _) => 3,
         ("libs", "client" | "host") => 4,
         ("", "cli" | "eval" | "tests") => 5,

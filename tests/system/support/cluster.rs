@@ -90,8 +90,16 @@ impl Cluster {
             command.envs(qdrant.iter().map(|(_, url)| ("QDRANT_URL", url)));
             command
         };
-        let mut stages =
-            vec!["partition", "embed", "extract", "enrich", "measure", "advise", "generate"];
+        let mut stages = vec![
+            "partition",
+            "embed",
+            "extract",
+            "enrich",
+            "measure",
+            "advise",
+            "notify",
+            "generate",
+        ];
         if qdrant.is_some() {
             stages = [&stages[..], &["index", "retrieve"]].concat().repeat(2);
         } else {

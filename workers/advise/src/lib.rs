@@ -3,18 +3,25 @@
 //! A change of state is first decided in the zone's record by compare-and-set, and then announced
 //! under a subject that can be written once. So workers and restarts neither lose nor repeat one.
 
-use std::collections::BTreeSet;
+mod forecasts;
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use opentelemetry::Context;
-use smartfarm_advice::{Look, News, decide, rules_in_force};
+use smartfarm_advice::{
+    Disease, Look, News, RISK_MEMORY, RISK_METRICS, decide, guards_in_force, rules_in_force,
+};
 use smartfarm_jetstream::{BusError, Job, OneByOne, Outcome, async_trait};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::advice::{Advisory, AdvisoryState, FarmAdvisory};
+use smartfarm_schemas::ids::Place;
 use smartfarm_schemas::readings::Measured;
 use smartfarm_schemas::time::{DAY, MINUTE, Time};
+use smartfarm_schemas::zones::Probe;
 use smartfarm_schemas::zones::ZoneRecord;
-use smartfarm_sensors::series::{CLOCK_SLACK, Daylight, standard};
+use smartfarm_sensors::series::{CLOCK_SLACK, Daylight, Heard, standard};
 use smartfarm_state::{FarmState, ZoneView};
 use tokio_util::sync::CancellationToken;
 
@@ -25,6 +32,8 @@ const USUAL_BACKLOG: u64 = 10;
 pub struct Advise {
     state: FarmState,
     started: Instant,
+    /// What each zone's diseases were last judged on.
+    judged: Arc<Mutex<HashMap<Place, Vec<i64>>>>,
 }
 
 #[async_trait]
@@ -43,7 +52,7 @@ impl OneByOne for Advise {
 
 impl Advise {
     pub fn new(state: FarmState) -> Self {
-        Self { state, started: Instant::now() }
+        Self { state, started: Instant::now(), judged: Arc::default() }
     }
 
     /// After an outage of our own, what the devices sent meanwhile is still on its way.
@@ -64,11 +73,14 @@ impl Advise {
                 tokio::time::sleep(ROUND).await;
             }
         };
-        stop.run_until_cancelled(patrol).await;
+        stop.run_until_cancelled(async {
+            tokio::join!(patrol, forecasts::fetch_for_ever(&self.state))
+        })
+        .await;
     }
 
     async fn look_at(&self, zone: &ZoneView, trace: &Context) -> Result<(), BusError> {
-        let mut news = news_of(zone).await?;
+        let mut news = self.news_of(zone).await?;
         let is_missed = |key: &String, told: &Vec<Advisory>| {
             key.starts_with("silence:") && told.iter().any(|one| one.state == AdvisoryState::Open)
         };
@@ -97,34 +109,59 @@ impl Advise {
             .await
             .map(drop)
     }
-}
 
-async fn news_of(zone: &ZoneView) -> Result<News, BusError> {
-    let (record, now, rules) = (&zone.record, Time::now(), rules_in_force(&zone.record));
-    let live = || record.shown_series().filter(|series| series.is_live).map(|series| &series.probe);
-    let mut metrics: BTreeSet<&str> =
-        rules.iter().map(|named| named.rule.metric.as_str()).collect();
-    metrics.extend(live().map(|probe| probe.metric.as_str()).filter(|own| standard(own).is_some()));
-    // Other columns are read only to tell whether their device still speaks.
-    let watched: BTreeSet<&str> = live()
-        .filter(|probe| metrics.contains(probe.metric.as_str()))
-        .map(|probe| probe.device.as_str())
-        .collect();
-    let others = live().filter(|probe| !watched.contains(probe.device.as_str()));
-    metrics.extend(others.map(|probe| probe.metric.as_str()));
+    async fn news_of(&self, zone: &ZoneView) -> Result<News, BusError> {
+        let (record, now, rules) = (&zone.record, Time::now(), rules_in_force(&zone.record));
+        let live =
+            || record.shown_series().filter(|series| series.is_live).map(|series| &series.probe);
+        let mut metrics: BTreeSet<&str> =
+            rules.iter().flat_map(|named| named.rule.metrics()).collect();
+        metrics.extend(
+            live().map(|probe| probe.metric.as_str()).filter(|own| standard(own).is_some()),
+        );
+        // Other columns are read only to tell whether their device still speaks.
+        let watched: BTreeSet<&str> = live()
+            .filter(|probe| metrics.contains(probe.metric.as_str()))
+            .map(|probe| probe.device.as_str())
+            .collect();
+        let others = live().filter(|probe| !watched.contains(probe.device.as_str()));
+        metrics.extend(others.map(|probe| probe.metric.as_str()));
 
-    let longest = |metric: Option<&str>| {
-        let own =
-            rules.iter().filter(|named| metric.is_none_or(|metric| named.rule.metric == metric));
-        own.map(|named| i64::from(named.rule.duration_minutes) * MINUTE).max().unwrap_or(0)
-    };
-    let mut probes = Vec::new();
-    for metric in metrics {
-        probes.extend(zone.heard(metric, longest(Some(metric)), now).await?);
+        let longest = |metric: Option<&str>| {
+            let own = rules.iter().map(|named| &named.rule);
+            let own = own
+                .filter(|rule| metric.is_none_or(|metric| rule.metrics().any(|own| own == metric)));
+            own.map(|rule| i64::from(rule.memory_minutes()) * MINUTE).max().unwrap_or(0)
+        };
+        let mut probes = Vec::new();
+        for metric in metrics {
+            probes.extend(zone.heard(metric, longest(Some(metric)), now).await?);
+        }
+        let daylight = match rules.iter().any(|named| named.rule.period.is_some()) {
+            true => zone.daylight(now.0 - DAY - longest(None)..now.0 + CLOCK_SLACK).await?,
+            false => Daylight::of(&record.zone),
+        };
+        let mut season = None;
+        if self.has_news_for_diseases(zone, &probes, now) {
+            let all: &mut Vec<_> = season.insert(vec![]);
+            for metric in RISK_METRICS {
+                all.extend(zone.heard(metric, RISK_MEMORY, now).await?);
+            }
+        }
+        let (zone, season) = (&zone.place.zone, season.as_deref());
+        Ok(Look { zone, record, probes: &probes, season, daylight: &daylight, now }.news())
     }
-    let daylight = match rules.iter().any(|named| named.rule.period.is_some()) {
-        true => zone.daylight(now.0 - DAY - longest(None)..now.0 + CLOCK_SLACK).await?,
-        false => Daylight::of(&record.zone),
-    };
-    Ok(Look { zone: &zone.place.zone, record, probes: &probes, daylight: &daylight, now }.news())
+
+    /// Their models read two weeks and count hours, so they need not run for each reading.
+    fn has_news_for_diseases(&self, zone: &ZoneView, probes: &[(Probe, Heard)], now: Time) -> bool {
+        let guards = guards_in_force(&zone.record);
+        let are_on = Disease::ALL.map(|own| i64::from(guards.contains_key(own.guard())));
+        let own = probes.iter().filter(|(probe, _)| RISK_METRICS.contains(&probe.metric.as_str()));
+        let ends =
+            own.flat_map(|(_, heard)| [heard.samples.first(), heard.samples.last()]).flatten();
+        let times = ends.map(|(time, _)| *time).chain([now.0]).map(|time| time / (10 * MINUTE));
+        let basis = Vec::from_iter(are_on.into_iter().chain(times));
+        let mut judged = self.judged.lock().unwrap_or_else(PoisonError::into_inner);
+        are_on.contains(&1) && judged.insert(zone.place.clone(), basis.clone()) != Some(basis)
+    }
 }

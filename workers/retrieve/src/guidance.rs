@@ -1,13 +1,11 @@
 //! Fetches the conditions for a crop, with the edges and passages around them.
 
-use smartfarm_advice::{
-    Guidance, Setting, Stated, bands, guards_of_manuals, proposals, setting_of,
-};
+use smartfarm_advice::{Advice, Setting, Stated, bands, guards_of_manuals, proposals, setting_of};
 use smartfarm_language::Glossary;
-use smartfarm_schemas::advice::RuleList;
 use smartfarm_schemas::api::Filters;
 use smartfarm_schemas::ids::{FarmId, Place};
 use smartfarm_schemas::lookup::BandList;
+use smartfarm_schemas::rules::RuleList;
 use smartfarm_schemas::zones::ZoneRecord;
 use smartfarm_sensors::Words;
 use smartfarm_state::ZoneView;
@@ -17,14 +15,14 @@ use crate::channels::{STORE_TIMEOUT, is_current, scope, within};
 
 impl Retrieve {
     pub(crate) async fn proposals(&self, place: &Place) -> Result<RuleList, String> {
-        let (guidance, words) = self.guidance_for(place).await?;
-        Ok(RuleList { rules: proposals(&guidance, words), guards: vec![] })
+        let (advice, words) = self.advice_for(place).await?;
+        Ok(RuleList { rules: proposals(&advice.guidance, words), guards: vec![] })
     }
 
     /// Has a zone's guards follow what the manuals say of its crop now.
     pub(crate) async fn refresh_guards(&self, zone: &ZoneView) -> Result<(), String> {
-        let (settings, (guidance, _)) = (&zone.record.zone, self.guidance_for(&zone.place).await?);
-        let guards = guards_of_manuals(&guidance, settings);
+        let (settings, (advice, _)) = (&zone.record.zone, self.advice_for(&zone.place).await?);
+        let guards = guards_of_manuals(&advice, settings);
         if guards == zone.record.guards_of_manuals {
             return Ok(());
         }
@@ -37,25 +35,25 @@ impl Retrieve {
     }
 
     pub(crate) async fn bands(&self, place: &Place) -> Result<BandList, String> {
-        Ok(bands(self.guidance_for(place).await?.0))
+        Ok(bands(self.advice_for(place).await?.0.guidance))
     }
 
-    async fn guidance_for(&self, place: &Place) -> Result<(Vec<Guidance>, Words), String> {
+    async fn advice_for(&self, place: &Place) -> Result<(Advice, Words), String> {
         let record = within(STORE_TIMEOUT, self.state.zones.get(place)).await?.record;
         let (_, glossary) = within(STORE_TIMEOUT, self.state.edits.glossary(&place.farm)).await?;
         let (setting, all) = (setting_of(&record.zone, &glossary), Filters::default());
-        let guidance = self.guidance(&place.farm, &setting, &glossary, &all).await?;
-        Ok((guidance, Words::of_zone(&record.zone)))
+        let advice = self.advice(&place.farm, &setting, &glossary, &all).await?;
+        Ok((advice, Words::of_zone(&record.zone)))
     }
 
     /// With no crop given, only what the manuals say of every crop.
-    pub(crate) async fn guidance(
+    pub(crate) async fn advice(
         &self,
         farm: &FarmId,
         setting: &Setting,
         glossary: &Glossary,
         filters: &Filters,
-    ) -> Result<Vec<Guidance>, String> {
+    ) -> Result<Advice, String> {
         let catalog = &self.state.catalog;
         let scope =
             within(STORE_TIMEOUT, catalog.view(farm, |records| scope(farm, records, filters)))
@@ -74,6 +72,6 @@ impl Retrieve {
             }),
         )
         .await?;
-        Ok(stated.guidance(&passages, glossary))
+        Ok(stated.advice(&passages, glossary))
     }
 }

@@ -1,5 +1,6 @@
 //! The `retrieve` stage: a search in and its hits out, or a question in and its evidence out.
 
+mod alarms;
 mod browse;
 mod calibration;
 mod channels;
@@ -152,6 +153,10 @@ impl Retrieve {
             Lookup::Bands(zone) => json!(self.bands(&place(zone)).await?),
             Lookup::Entities { query, kind, limit } => {
                 json!(self.entities(farm, query, *kind, *limit).await?)
+            }
+            Lookup::Brief(scope) | Lookup::WeeklyReport(scope) => {
+                let is_weekly = matches!(lookup, Lookup::WeeklyReport(_));
+                self.digest(farm, scope, is_weekly).await.map_err(|error| error.to_string())?
             }
             Lookup::Checkup => json!(self.checkup(farm).await),
             Lookup::Neighbourhood(id) => json!(self.neighbourhood(farm, id).await?),

@@ -1,12 +1,17 @@
 //! Gives a question about readings what it needs from the bus and the stores.
 
-use smartfarm_advice::{Guidance, Setting};
-use smartfarm_answers::sensors::{Manuals, SensorQuestion, report};
-use smartfarm_jetstream::{Failure, async_trait};
+use serde_json::{Value, json};
+use smartfarm_advice::{Advice, Setting};
+use smartfarm_answers::sensors::{
+    Aim, Manuals, SensorQuestion, Survey, brief, report, weekly_report,
+};
+use smartfarm_jetstream::{BusError, Failure, async_trait};
 use smartfarm_language::Glossary;
 use smartfarm_schemas::api::{AskRequest, Filters};
+use smartfarm_schemas::brief::Scope;
 use smartfarm_schemas::ids::FarmId;
 use smartfarm_schemas::question::{Asker, Evidence, Turn};
+use smartfarm_schemas::time::Time;
 use smartfarm_state::ZoneView;
 
 use crate::Retrieve;
@@ -21,12 +26,12 @@ struct FarmManuals<'a> {
 
 #[async_trait]
 impl Manuals for FarmManuals<'_> {
-    async fn guidance(&mut self, setting: &Setting) -> Vec<Guidance> {
-        let found = self.retrieve.guidance(self.farm, setting, self.glossary, self.filters).await;
+    async fn advice(&mut self, setting: &Setting) -> Advice {
+        let found = self.retrieve.advice(self.farm, setting, self.glossary, self.filters).await;
         found.unwrap_or_else(|cause| {
             tracing::warn!(cause, "answering without the manuals' conditions");
             self.degraded.extend(self.degraded.is_empty().then(|| "graph".to_owned()));
-            vec![]
+            Advice::default()
         })
     }
 }
@@ -39,14 +44,57 @@ impl Retrieve {
         glossary: &Glossary,
         evidence: &mut Evidence,
     ) -> Result<(), Failure> {
+        let asked_at =
+            Time(evidence.deadline_ms.saturating_sub(evidence.request.timeout_ms()) as i64);
         let (Evidence { request, degraded, .. }, farm) = (&mut *evidence, &asker.farm);
-        let all = self.state.zones.list(Some(farm)).await?;
-        if let Some(asked) = self.understand(asker, request, &all, glossary).await? {
-            let mut manuals =
-                FarmManuals { retrieve: self, farm, glossary, filters: &request.filters, degraded };
-            evidence.report = report(&asked, request, &all, glossary, &mut manuals).await?;
+        let zones = &self.state.zones.list(Some(farm)).await?;
+        let Some(mut asked) = self.understand(asker, request, zones, glossary).await? else {
+            return Ok(());
+        };
+        if matches!(asked.aim, Aim::React(_)) && request.read_only == Some(true) {
+            asked.aim = Aim::Alarms;
         }
+        let advisories = &match asked.aim {
+            Aim::React(reaction) => {
+                evidence.report =
+                    Some(self.react(farm, (reaction, asked_at), &asked, request, zones).await?);
+                return Ok(());
+            }
+            Aim::Check if asked.window.is_none() => vec![],
+            Aim::Check | Aim::Alarms | Aim::Week => self.state.advisories.recent(farm).await?,
+            _ => vec![],
+        };
+        let manuals = &mut FarmManuals {
+            retrieve: self,
+            farm,
+            glossary,
+            filters: &request.filters,
+            degraded,
+        };
+        let survey = Survey { zones, advisories, glossary, manuals, now: Time::now() };
+        evidence.report = report(&asked, request, survey).await?;
         Ok(())
+    }
+
+    pub(crate) async fn digest(
+        &self,
+        farm: &FarmId,
+        scope: &Scope,
+        is_weekly: bool,
+    ) -> Result<Value, BusError> {
+        let (zones, advisories) =
+            (&self.state.zones.list(Some(farm)).await?, &self.state.advisories.recent(farm).await?);
+        let ((_, glossary), mut degraded) = (self.state.edits.glossary(farm).await?, vec![]);
+        let (glossary, filters) = (&*glossary, &Filters::default());
+        let manuals =
+            &mut FarmManuals { retrieve: self, farm, glossary, filters, degraded: &mut degraded };
+        let survey = Survey { zones, advisories, glossary, manuals, now: Time::now() };
+        let mut digest = match is_weekly {
+            true => json!(weekly_report(survey, scope).await?),
+            false => json!(brief(survey, scope).await?),
+        };
+        digest["degraded"] = degraded.into();
+        Ok(digest)
     }
 
     async fn understand(

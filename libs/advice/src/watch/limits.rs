@@ -1,23 +1,23 @@
 //! The advisories and all-clears that one rule calls for.
 
-use smartfarm_schemas::advice::{Advisory, NamedRule, Rule};
+use smartfarm_schemas::advice::Advisory;
 use smartfarm_schemas::readings::OTHER_DEVICES;
-use smartfarm_schemas::time::{DAY, HOUR, MINUTE, Time};
+use smartfarm_schemas::rules::{NamedRule, Rule};
+use smartfarm_schemas::time::{DAY, MINUTE, Time};
 use smartfarm_schemas::zones::Probe;
-use smartfarm_sensors::series::{FRESH_FOR, Heard, Sample, episodes, is_back, trusted};
+use smartfarm_sensors::series::{
+    FRESH_FOR, Heard, ProbeSamples, Sample, episodes, is_back, is_tally_over, tallies, trusted,
+};
 
 use super::Look;
-use crate::advisories::{all_clear, raised};
-
-/// How long a silent probe's last value keeps an advisory open when all others have recovered.
-const WAITED_FOR: i64 = 12 * HOUR;
+use super::signs::{Sign, WAITED_FOR};
+use crate::advisories::{all_clear, cause_of, raised, tallied};
 
 /// In a series that many probes share, a good value soon after a bad one is another probe's.
 fn without_interludes(rule: &Rule, mut samples: Vec<Sample>) -> Vec<Sample> {
     let mut until = i64::MIN;
     samples.retain(|(time, value)| {
-        let is_beyond = rule.above.is_some_and(|limit| *value > limit)
-            || rule.below.is_some_and(|limit| *value < limit);
+        let is_beyond = rule.is_broken_by(*value);
         until = if is_beyond { time + FRESH_FOR } else { until };
         is_beyond || *time > until
     });
@@ -35,10 +35,8 @@ impl Look<'_> {
             shared if probe.device == OTHER_DEVICES => without_interludes(rule, shared),
             own => own,
         };
-        let devices = own().map(|(probe, _)| probe.device.as_str());
-        let subject = self.words().subject(&self.place(), devices, &rule.metric);
 
-        let mut cleared_at = self.record.watches.get(&key).and_then(|watch| watch.cleared_at);
+        let mut cleared_at = self.cleared_at(&key);
         if let Some(open) = self.open(&key) {
             let counted = own().filter(|(probe, heard)| {
                 is_fresh(heard) || !self.record.zone.has_retired(&probe.device)
@@ -62,7 +60,7 @@ impl Look<'_> {
             if is_moved {
                 return (key, vec![self.withdrawn(open)]);
             }
-            news.push(self.recovered(open, time, rule, &subject, &probes));
+            news.push(self.recovered(open, time, rule, &probes));
             cleared_at = Some(time);
         }
 
@@ -74,15 +72,17 @@ impl Look<'_> {
             if episode.cleared.is_some_and(|time| self.now.0 - time.0 > FRESH_FOR) {
                 continue;
             }
-            let message = raised(self.words(), &subject, rule, &episode);
             let open = Advisory {
                 rule: Some(id.clone()),
                 limit: if episode.is_above { rule.above } else { rule.below },
+                severity: Some(rule.severity),
                 sources: rule.sources.clone(),
-                ..self.opened(&key, &rule.metric, episode.start, episode.raised, message)
+                ..Advisory::new(self.zone, &key, &rule.metric, episode.start, episode.raised)
             };
-            let over =
-                episode.cleared.map(|time| self.recovered(&open, time, rule, &subject, &probes));
+            let open = self.worded(open, cause_of(&rule.metric, episode.is_above), |words| {
+                raised(words, &self.subject(words, &rule.metric), rule, &episode)
+            });
+            let over = episode.cleared.map(|time| self.recovered(&open, time, rule, &probes));
             news.extend([open].into_iter().chain(over));
         }
         (key, news)
@@ -93,7 +93,6 @@ impl Look<'_> {
         open: &Advisory,
         time: Time,
         rule: &Rule,
-        subject: &str,
         probes: &[Vec<Sample>],
     ) -> Advisory {
         let samples = || probes.iter().flatten();
@@ -102,9 +101,54 @@ impl Look<'_> {
         let is_all_seen = samples().any(|(own, _)| *own <= open.since.0);
         let worst = during.map(|(_, value)| *value).reduce(worse).filter(|_| is_all_seen);
         let length = time.0 - open.since.0;
-        open.cleared(
-            time,
-            all_clear(self.words(), subject, &rule.metric, length, open.limit.zip(worst)),
-        )
+        self.cleared(open, time, |words| {
+            let subject = self.subject(words, &rule.metric);
+            all_clear(words, &subject, &rule.metric, length, open.limit.zip(worst))
+        })
+    }
+
+    /// For a rule that joins conditions or adds up hours.
+    pub(super) fn of_tally(
+        &self,
+        named: &NamedRule,
+        sound: &[ProbeSamples],
+    ) -> (String, Vec<Advisory>) {
+        let (key, rule) = (format!("rule:{}", named.id), &named.rule);
+        let limit = rule.above.or(rule.below);
+        let is_changed = |open: &&Advisory| (&open.metric, open.limit) != (&rule.metric, limit);
+        if let Some(open) = self.open(&key).filter(is_changed) {
+            return (key, vec![self.withdrawn(open)]);
+        }
+        let all = tallies(rule, sound, self.daylight);
+        // A condition whose probe has gone never holds, which is no recovery.
+        let others = rule.also.iter().map(|clause| {
+            let own = sound.iter().filter(|(probe, _)| probe.metric == clause.metric);
+            self.sign_of_each(own.map(|(_, samples)| &samples[..]), |_| Sign::Good)
+        });
+        let sign = self.sign_of_each(all.iter().map(Vec::as_slice), |tally| {
+            let (time, minutes) = tally[tally.len() - 1];
+            if minutes < f64::from(rule.duration_minutes) {
+                return if is_tally_over(rule, minutes) { Sign::Good } else { Sign::Unchanged };
+            }
+            let counted =
+                tally.windows(2).filter(|pair| pair[1].1 > pair[0].1).map(|pair| pair[0].0);
+            let since =
+                counted.filter(|own| time - own <= i64::from(rule.memory_minutes()) * MINUTE).min();
+            let open = Advisory {
+                limit,
+                ..self.raised_by(&key, named, &rule.metric, since.unwrap_or(time))
+            };
+            Sign::Bad(Box::new(self.worded(
+                open,
+                cause_of(&rule.metric, rule.above.is_some()),
+                |words| tallied(words, &self.subject(words, &rule.metric), rule, minutes),
+            )))
+        });
+        let sign = others.into_iter().find(|own| !matches!(own, Sign::Good)).unwrap_or(sign);
+        let cool_down = i64::from(rule.cool_down_minutes) * MINUTE;
+        self.follow(key, sign, cool_down, |words, open| {
+            let subject = self.subject(words, &rule.metric);
+            all_clear(words, &subject, &rule.metric, self.now.0 - open.since.0, None)
+        })
     }
 }

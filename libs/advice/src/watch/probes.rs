@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use smartfarm_schemas::advice::Advisory;
+use smartfarm_language::say;
+use smartfarm_schemas::advice::{Advisory, Cause};
 use smartfarm_schemas::readings::{Flag, OTHER_DEVICES};
 use smartfarm_schemas::time::{DAY, MINUTE, Time};
 use smartfarm_schemas::zones::Probe;
@@ -10,7 +11,6 @@ use smartfarm_sensors::series::{Heard, RESTLESS, flags};
 
 use super::{Look, News};
 use crate::advisories::{Fault, faulty, heard_again, held_back, silent, sound_again};
-use crate::guards::guards_probes;
 
 /// A probe that is plugged back in, or warms up, reads nonsense for less than this.
 const IMPLAUSIBLE_FOR: i64 = 30 * MINUTE;
@@ -27,7 +27,7 @@ fn last_heard<'a>(probes: impl IntoIterator<Item = &'a (Probe, Heard)>) -> Optio
 impl Look<'_> {
     pub(super) fn of_devices(&self) -> News {
         let (mut devices, mut news) = (BTreeMap::<&str, Device<'_>>::new(), News::new());
-        for own @ (probe, _) in self.probes.iter().filter(|_| guards_probes(self.record)) {
+        for own @ (probe, _) in self.probes {
             // A derived metric has the faults of its sources, which are told once.
             let is_measured = self.record.shown_series().any(|series| series.probe == *probe);
             if is_measured && !self.record.zone.has_retired(&probe.device) {
@@ -72,21 +72,18 @@ impl Look<'_> {
     fn of_silence(&self, key: &str, own: &Device<'_>, heard: i64) -> Option<Advisory> {
         let patience = self.patience(own.iter().map(|(_, heard)| heard.patience).min()?);
         let missed_at = patience.map(|patience| heard + patience).filter(|due| *due < self.now.0);
-        let (words, place, probe) = (self.words(), self.place(), &own[0].0);
+        let probe = &own[0].0;
         match (self.open(key), missed_at) {
-            (Some(open), None) => {
-                Some(open.cleared(self.now, heard_again(words, &place, &probe.device)))
-            }
+            (Some(open), None) => Some(self.cleared(open, self.now, |words| {
+                heard_again(words, &self.place(words), &probe.device)
+            })),
             (None, Some(time)) => {
-                let message = silent(words, &place, &probe.device, self.now.0 - heard);
                 // A longer patience may have cleared it, and a shorter one bring it back.
-                let time = self
-                    .record
-                    .watches
-                    .get(key)
-                    .and_then(|watch| watch.cleared_at)
-                    .map_or(time, |cleared| time.max(cleared.0));
-                Some(self.opened(key, &probe.metric, Time(heard), Time(time), message))
+                let time = Time(time).max(self.cleared_at(key).unwrap_or_default());
+                let open = Advisory::new(self.zone, key, &probe.metric, Time(heard), time);
+                Some(self.worded(open, Cause::Sensors, |words| {
+                    silent(words, &self.place(words), &probe.device, self.now.0 - heard)
+                }))
             }
             _ => None,
         }
@@ -122,12 +119,18 @@ impl Look<'_> {
             }
             None => None,
         };
-        let (words, place) = (self.words(), self.place());
         match (self.open(key), fault) {
-            (Some(open), None) => Some(open.cleared(self.now, sound_again(words, &place, probe))),
+            (Some(open), None) => Some(
+                self.cleared(open, self.now, |words| sound_again(words, &self.place(words), probe)),
+            ),
             (None, Some((fault, since, until))) if until - since >= IMPLAUSIBLE_FOR => {
-                let message = faulty(words, &place, probe, fault, until - since);
-                Some(self.opened(key, &probe.metric, Time(since), self.now, message))
+                let open = Advisory::new(self.zone, key, &probe.metric, Time(since), self.now);
+                Some(self.advising(open, Cause::Sensors, |words| {
+                    (
+                        faulty(words, &self.place(words), probe, fault, until - since),
+                        say!(words, "act-probe"),
+                    )
+                }))
             }
             _ => None,
         }
@@ -147,8 +150,10 @@ impl Look<'_> {
             }
             columns.push(&probe.column);
             let key = format!("held:{}", probe.column);
-            let message = held_back(self.words(), &self.place(), probe, doubt);
-            let open = self.opened(&key, &probe.metric, self.now, self.now, message);
+            let open = Advisory::new(self.zone, &key, &probe.metric, self.now, self.now);
+            let open = self.advising(open, Cause::Sensors, |words| {
+                (held_back(words, &self.place(words), probe, doubt), say!(words, "act-held"))
+            });
             news.insert(key.clone(), Vec::from_iter(self.open(&key).is_none().then_some(open)));
         }
         news

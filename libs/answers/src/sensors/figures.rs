@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use smartfarm_advice::held_back;
 use smartfarm_language::say;
-use smartfarm_schemas::advice::Report;
+use smartfarm_schemas::advice::{Advisory, Line, Report};
 use smartfarm_schemas::readings::Flag;
 use smartfarm_schemas::time::{DAY, Time};
 use smartfarm_schemas::zones::LatestReading;
 use smartfarm_sensors::series::{CLOCK_SLACK, FRESH_FOR, Sample, run_start, time_where};
 use smartfarm_sensors::{SeriesSource, Words, ZoneView};
 
+use super::findings::{Finding, Urgency, told_advisory};
 use super::{Aim, SensorQuestion, Window};
 
 /// How far back an unbroken run is followed.
@@ -28,7 +29,16 @@ impl<S: SeriesSource> Inquiry<'_, S> {
         self.words.zone(&self.zone.place.zone, &self.zone.record.zone)
     }
 
-    fn subject(&self, metric: &str) -> String {
+    pub fn finding(&self, urgency: Urgency, metric: Option<&str>, lines: Vec<Line>) -> Finding {
+        let (zone, metric) = (self.zone.place.zone.clone(), metric.map(str::to_owned));
+        Finding { urgency, gravity: 0.0, zone, metric, lines }
+    }
+
+    pub fn told_advisory(&self, advisory: &Advisory) -> String {
+        told_advisory(self.words, advisory, &self.zone.record.zone.time_zone())
+    }
+
+    pub fn subject(&self, metric: &str) -> String {
         let sources = self.zone.sources(metric);
         self.words.subject(
             &self.place(),
@@ -233,6 +243,6 @@ impl<S: SeriesSource> Inquiry<'_, S> {
     }
 }
 
-fn is_beyond(value: f64, limit: f64, is_above: bool) -> bool {
+pub fn is_beyond(value: f64, limit: f64, is_above: bool) -> bool {
     if is_above { value > limit } else { value < limit }
 }

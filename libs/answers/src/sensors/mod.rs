@@ -1,13 +1,22 @@
 //! Questions about readings. Code works out every figure, and each answer gives its window or its age.
 
+mod alarms;
+mod brief;
 mod check;
 mod figures;
+mod findings;
+mod period;
 mod question;
 mod report;
+mod risks;
 mod turns;
+mod week;
 mod window;
 
+pub use alarms::reacted;
+pub use brief::{Survey, brief};
 pub use check::Manuals;
 pub use question::{Aim, SensorQuestion, named_zone};
 pub use report::report;
+pub use week::weekly_report;
 use window::Window;

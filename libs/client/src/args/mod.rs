@@ -1,9 +1,11 @@
 //! The flags of the commands that talk to a running system.
 
+mod alarms;
 mod library;
 mod operations;
 mod sensors;
 
+pub use alarms::*;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use library::*;
 pub use operations::*;

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use smartfarm_schemas::advice::Severity;
 use smartfarm_schemas::ids::{DeviceId, RuleId, ZoneId};
 use smartfarm_schemas::log::Period;
 use smartfarm_schemas::readings::DateOrder;
+use smartfarm_schemas::rules::Clause;
 use smartfarm_schemas::time::Time;
-use smartfarm_schemas::zones::Tongue;
+use smartfarm_schemas::tongue::Tongue;
 
 use super::{ClientArgs, wire_name};
 
@@ -120,12 +122,22 @@ pub struct ZoneArgs {
     pub retired: Vec<String>,
 }
 
+fn clause(text: &str) -> Result<Clause, String> {
+    let form = "write it as METRIC=MIN..MAX, where either may be left out";
+    let (metric, range) = text.rsplit_once('=').ok_or(form)?;
+    let (min, max) = range.split_once("..").ok_or(form)?;
+    let bound = |own: &str| (!own.is_empty()).then(|| own.parse().map_err(|_| form)).transpose();
+    Ok(Clause { metric: metric.to_owned(), min: bound(min)?, max: bound(max)? })
+}
+
 #[derive(Subcommand)]
 pub enum RulesCommand {
     /// List a zone's guards and rules, and those that the manuals propose, with how often each would have fired
     List { zone: ZoneId },
     /// Accept a proposed rule, change a rule, or write a new one
     Set(RuleArgs),
+    /// Accept every rule that the manuals propose for the zone's crop
+    Accept { zone: ZoneId },
     /// Count how often a rule, with any changes, would have fired on the stored readings
     Try(RuleArgs),
     /// Delete a rule and clear its advisory, or undo the changes to a guard
@@ -146,6 +158,15 @@ pub struct RuleArgs {
     pub below: Option<f64>,
     #[arg(long, value_parser = wire_name::<Period>(&["day", "night"]))]
     pub period: Option<Period>,
+    /// What else must be so, as air_temperature=15..25 or co2=..400; may be repeated
+    #[arg(long, value_name = "METRIC=MIN..MAX", value_parser = clause)]
+    pub also: Vec<Clause>,
+    /// Add the duration up over so many hours, in place of an unbroken one
+    #[arg(long, value_name = "HOURS")]
+    pub within: Option<u32>,
+    /// [default: warning]
+    #[arg(long, value_parser = super::alarms::severity())]
+    pub severity: Option<Severity>,
     /// How long it must last [default: 30]
     #[arg(long, value_name = "MINUTES")]
     pub duration: Option<u32>,

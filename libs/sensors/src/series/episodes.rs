@@ -1,6 +1,6 @@
 //! When series break a rule, by their own times. The same function raises advisories and tries a rule on history.
 
-use smartfarm_schemas::advice::{Episode, Rule};
+use smartfarm_schemas::rules::{Episode, Rule};
 use smartfarm_schemas::time::{MINUTE, Time};
 
 use crate::series::{Daylight, Sample, lifetime};

@@ -4,22 +4,28 @@ mod block;
 mod daylight;
 mod derived;
 mod episodes;
+mod joined;
 mod metrics;
 mod quality;
 mod rhythm;
 mod room;
 mod summary;
+mod tally;
+mod trend;
 
 pub use block::{Block, Mark, POINT_BYTES, Point};
 pub use daylight::{Daylight, LIGHT_METRICS};
 pub use derived::{daily_light_integrals, dew_point, growing_degree_days, paired, vpd};
 pub use episodes::{episodes, is_back, run_start, time_where};
+pub use joined::{Held, ProbeSamples, beside, of_metric};
 pub use metrics::{Standard, is_daily, standard};
 pub use quality::{RESTLESS, STUCK_AFTER, flags, trusted};
 pub use rhythm::{Heard, lifetime};
 pub use room::{Applicant, admit, share};
 use smartfarm_schemas::time::MINUTE;
 pub use summary::Summary;
+pub use tally::{is_tally_over, tallies, tried};
+pub use trend::rate_an_hour;
 
 /// A value speaks for this long, and longer if its probe reports seldom.
 pub const FRESH_FOR: i64 = 90 * MINUTE;

@@ -1,5 +1,6 @@
 //! Tells a question about readings from one for the manuals, and what it asks.
 
+mod alarms;
 mod cues;
 mod slots;
 mod spoken;
@@ -9,6 +10,7 @@ mod tests;
 use cues::CUES;
 use slots::{blank, take, take_metrics, take_values, take_zone};
 use smartfarm_language::{Found, Glossary, Question};
+use smartfarm_schemas::alerts::Reaction;
 use smartfarm_schemas::ids::ZoneId;
 use smartfarm_schemas::log::{EntityKind, Period};
 use smartfarm_schemas::zones::Zone;
@@ -30,6 +32,14 @@ pub enum Aim {
         celsius: f64,
         humidity: f64,
     },
+    /// Why did the alarm go off?
+    Alarms,
+    /// Turn the alarm off.
+    React(Reaction),
+    /// Of the disease with this id.
+    Risk(String),
+    /// The weekly report.
+    Week,
     Figures,
     Highest,
     Lowest,
@@ -54,8 +64,24 @@ pub struct SensorQuestion {
 }
 
 impl SensorQuestion {
+    pub fn aiming(aim: Aim) -> Self {
+        Self {
+            aim,
+            metrics: vec![],
+            window: None,
+            zone: None,
+            strange_zone: None,
+            crop: None,
+            stage: None,
+            period: None,
+        }
+    }
+
     /// None for a question that the manuals answer.
     pub fn parse(question: &str, zones: &[(&ZoneId, &Zone)], glossary: &Glossary) -> Option<Self> {
+        if let Some(asked) = Self::of_alarms(question, zones, glossary) {
+            return Some(asked);
+        }
         let asked = Self::of_words(question, zones, glossary)?;
         let is_placed =
             asked.window.is_some() || asked.zone.is_some() || asked.strange_zone.is_some();
@@ -77,7 +103,8 @@ impl SensorQuestion {
 
     /// Whether it says no more than a time, a place, a metric or a figure, as "And yesterday?" does.
     pub fn may_follow(question: &str, zones: &[(&ZoneId, &Zone)], glossary: &Glossary) -> bool {
-        Self::of_words(question, zones, glossary).is_some_and(|asked| {
+        let is_whole = Self::of_alarms(question, zones, glossary).is_some();
+        Self::of_words(question, zones, glossary).filter(|_| !is_whole).is_some_and(|asked| {
             let slots = [
                 asked.window.is_some(),
                 asked.zone.is_some(),
@@ -97,10 +124,17 @@ impl SensorQuestion {
         glossary: &Glossary,
     ) -> Option<Self> {
         let own = Self::of_words(question, zones, glossary)?;
+        // No alarm is silenced by a follow-up.
+        if matches!(previous.aim, Aim::React(_)) {
+            return Self::parse(question, zones, glossary);
+        }
         // A limit belongs to its metric.
         let is_kept = own.aim == Aim::Figures
             && (own.metrics.is_empty()
-                || !matches!(previous.aim, Aim::TimeBeyond { .. } | Aim::CheckValues(_)));
+                || matches!(
+                    previous.aim,
+                    Aim::Check | Aim::Derived { .. } | Aim::Highest | Aim::Lowest | Aim::Mean
+                ));
         Some(Self {
             aim: if is_kept { previous.aim } else { own.aim },
             metrics: if own.metrics.is_empty() { previous.metrics } else { own.metrics },

@@ -162,3 +162,57 @@ fn a_follow_up_changes_only_what_it_names() {
     assert_eq!(after("습도는?").unwrap(), "Highest relative_humidity Today north");
     assert_eq!(after("And aphids?"), None);
 }
+
+#[test]
+fn alarms_reports_and_risks_are_understood() {
+    for (question, expected) in [
+        ("알람 꺼 주세요", "React(Acknowledge)"),
+        ("2동 경보 좀 꺼줘", "React(Acknowledge) house-2"),
+        ("경보 확인했어", "React(Acknowledge)"),
+        ("Please turn off the alarm.", "React(Acknowledge)"),
+        ("Can you silence the frost alarm in house 2?", "React(Acknowledge) house-2"),
+        ("snooze", "React(Snooze(Snooze { minutes: 60 }))"),
+        ("Snooze the alarm for 2 hours", "React(Snooze(Snooze { minutes: 120 }))"),
+        ("알람 30분 뒤에 다시 알려줘", "React(Snooze(Snooze { minutes: 30 }))"),
+        ("경보 왜 울렸어요", "Alarms"),
+        ("어젯밤에 왜 2동 알람이 울린 거야?", "Alarms house-2"),
+        ("Why did the alarm go off last night?", "Alarms"),
+        ("What was that alert about?", "Alarms"),
+        ("2동 잿빛곰팡이 위험 있어?", "Risk(\"grey mould\") house-2"),
+        ("Is there a risk of late blight?", "Risk(\"late blight\")"),
+        ("Should I worry about botrytis in house 2?", "Risk(\"grey mould\") house-2"),
+        ("주간 보고서 보여줘", "Week"),
+        ("Give me the morning brief", "Check Past(86400000)"),
+    ] {
+        assert_eq!(parse(question).map(shown).as_deref(), Some(expected), "{question}");
+    }
+}
+
+#[test]
+fn no_question_about_an_alarm_silences_it_and_the_manuals_keep_theirs() {
+    for question in [
+        "알람 끄지 마",
+        "알람 꺼졌어?",
+        "알람 꺼?",
+        "경보 확인해 줘",
+        "알람 어떻게 꺼?",
+        "Don't turn off the alarm",
+        "How do I turn off the alarm?",
+        "Did you silence the alarm?",
+        "Turn off the heater",
+    ] {
+        assert!(
+            !matches!(parse(question).map(|asked| asked.aim), Some(Aim::React(_))),
+            "{question}"
+        );
+    }
+    for question in [
+        "What raises the risk of grey mould?",
+        "How do I lower the risk of late blight in house 2?",
+        "Is powdery mildew a danger to cucumbers?",
+        "Why does the boiler's low-water alarm need testing?",
+        "Give me a brief history of tomatoes",
+    ] {
+        assert_eq!(parse(question), None, "{question}");
+    }
+}
