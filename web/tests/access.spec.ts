@@ -63,6 +63,11 @@ test('a reader signs in, can change nothing, and is out once revoked', async ({ 
   await goTo(page, 'Library');
   await expect(documentRow(page, 'greenhouse-guide.pdf')).toBeVisible();
   await expect(button(page, /^(Choose files|Delete|Replace)/)).toHaveCount(0);
+  await goTo(page, 'Alarms');
+  await button(page, 'Open report').click();
+  await expect(page.frameLocator('iframe').getByRole('heading', { level: 1 })).toBeVisible();
+  await closeDialog(page);
+  await expect(page.getByRole('region', { name: /Recipients|Alarm settings/ })).toHaveCount(0);
   await goTo(page, 'System');
   await expect(page.getByRole('region', { name: 'Stages' })).toBeVisible();
   await expect(button(page, 'New token')).toHaveCount(0);
@@ -86,6 +91,12 @@ test('signing out signs out every tab, and clears what they show', async ({ page
   await signIn(page, farm.token);
   await expect(other.getByText('What would you like to know?')).toBeVisible();
   await expect(other.getByRole('article')).toHaveCount(0);
+});
+
+test('a message’s link needs no token', async ({ page }) => {
+  await page.goto(`${system.url}/#/reply/locked/unknown`);
+  await button(page, 'Acknowledge').click();
+  await expect(page.getByRole('status')).toContainText('not known');
 });
 
 test('a sensor’s token is told that it cannot read', async ({ page }) => {

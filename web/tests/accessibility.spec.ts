@@ -26,6 +26,7 @@ for (const [screen, viewport] of Object.entries(SCREENS)) {
 
     for (const [view, opener] of [
       ['Greenhouse', 'Edit or try'],
+      ['Alarms', 'Add recipient'],
       ['Library', /^Delete/],
       ['Graph', /^Evidence/],
       ['System', 'New token'],

@@ -12,7 +12,7 @@ test('a guard can be edited, turned off and on, and reset', async ({ page, syste
   await farm.send('bench', 'probe', { air_temperature: 13 });
   await page.goto(farm.page('greenhouse'));
   const guards = page.getByRole('region', { name: 'Guards' }).getByRole('listitem');
-  await expect(guards).toHaveCount(3);
+  await expect(guards).toHaveCount(10);
   const frost = guards.filter({ hasText: 'Frost guard' });
   const before = await frost.textContent();
 
@@ -23,7 +23,11 @@ test('a guard can be edited, turned off and on, and reset', async ({ page, syste
   await expect(frost).toContainText(/Temperature below 14.5\s°C.*Edited/);
   await expect(page.getByRole('link', { name: /^Temperature 13/ })).toContainText('Too cold');
 
-  for (const guard of [frost, guards.filter({ hasText: 'Sensor guard' })]) {
+  for (const guard of [
+    frost,
+    guards.filter({ hasText: 'Sensor guard' }),
+    guards.filter({ hasText: 'Trend guard' }),
+  ]) {
     await button(guard, 'Turn off').click();
     await button(dialog, 'Turn off').click();
     await expect(guard.getByText('Off', { exact: true })).toBeVisible();

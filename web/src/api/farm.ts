@@ -139,6 +139,10 @@ export class FarmApi {
     return (await this.get<wire.RuleList>(`/zones/${zone}/proposed-rules`)).rules;
   }
 
+  acceptProposedRules(zone: string): Promise<void> {
+    return this.command('POST', `/zones/${zone}/proposed-rules/accept`);
+  }
+
   saveRule(zone: string, rule: wire.Rule): Promise<void> {
     return this.command('PUT', `/zones/${zone}/rules/${rule.id}`, rule);
   }
@@ -152,8 +156,49 @@ export class FarmApi {
     return this.post(`/zones/${zone}/trial`, rule);
   }
 
-  async advisories(): Promise<wire.Advisory[]> {
-    return (await this.get<wire.AdvisoryList>('/advisories')).advisories;
+  forecast(zone: string): Promise<wire.Forecast> {
+    return this.get(`/zones/${zone}/forecast`);
+  }
+
+  async advisories(language: string): Promise<wire.Advisory[]> {
+    return (await this.get<wire.AdvisoryList>(`/advisories${query({ language })}`)).advisories;
+  }
+
+  react(advisory: string, reaction: wire.Reaction): Promise<void> {
+    return this.command('POST', `/advisories/${encode(advisory)}/${reaction}`);
+  }
+
+  brief(language: string): Promise<wire.Brief> {
+    return this.get(`/brief${query({ language })}`);
+  }
+
+  async reportPage(language: string): Promise<string> {
+    return (await send(`${this.base}/report/page${query({ language })}`)).text();
+  }
+
+  async recipients(): Promise<wire.Recipient[]> {
+    return (await this.get<wire.RecipientList>('/recipients')).recipients;
+  }
+
+  saveRecipient(id: string, channel: wire.Channel, wishes: wire.Wishes): Promise<void> {
+    return this.command('PUT', `/recipients/${id}`, { ...channel, ...wishes });
+  }
+
+  deleteRecipient(id: string): Promise<void> {
+    return this.command('DELETE', `/recipients/${id}`);
+  }
+
+  testRecipient(id: string): Promise<wire.TestResult> {
+    return json(`${this.base}/recipients/${id}/test`, { method: 'POST' });
+  }
+
+  alerting(): Promise<wire.AlertingStatus> {
+    return this.get('/alerting');
+  }
+
+  /** A field that is left out stays, and the empty string unsets it. */
+  saveAlerting(changes: wire.AlertingChanges): Promise<void> {
+    return this.command('PUT', '/alerting', changes);
   }
 
   async entities(text: string, type: string, limit: number): Promise<wire.Entity[]> {

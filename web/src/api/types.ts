@@ -75,8 +75,29 @@ export type Rule = Wire<'NamedRule'>;
 export type Guard = Wire<'Guard'>;
 export type RuleList = Wire<'RuleList'>;
 export type Trial = Wire<'Trial'>;
-export type Advisory = Wire<'Advisory'>;
+export type Clause = Wire<'Clause'>;
+export type Forecast = Wire<'Forecast'>;
+
+export type Severity = Wire<'Severity'>;
+export type Advisory = Wire<'ListedAdvisory'>;
 export type AdvisoryList = Wire<'AdvisoryList'>;
+export type Reaction = 'acknowledge' | 'snooze';
+export type Answered = Wire<'Answered'>;
+export type Brief = Wire<'Brief'>;
+
+export type Failing = Wire<'Failing'>;
+export type ChannelKind = Wire<'ChannelKind'>;
+export type Recipient = Wire<'RecipientStatus'>;
+export type RecipientList = Wire<'RecipientList'>;
+/** The document gives a recipient's channel and wishes as one. */
+export type Wishes = Omit<Schemas['Recipient'], keyof Channel>;
+export type Channel = Pick<Schemas['Recipient'], 'channel'> &
+  Partial<Pick<Schemas['Recipient'], ChannelField>>;
+type ChannelField =
+  'url' | 'token' | 'chat_id' | 'from' | 'to' | 'username' | 'password' | 'secret' | 'keys';
+export type TestResult = Wire<'TestResult'>;
+export type AlertingStatus = Wire<'AlertingStatus'>;
+export type AlertingChanges = Partial<Record<keyof Schemas['Alerting'], string>>;
 
 export type Entity = Wire<'GraphEntity'>;
 export type EntityList = Wire<'EntityList'>;

@@ -1,12 +1,11 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Reply } from '../api/types';
 import { isSameSource, sourceLabel } from '../sources/citation';
 import { SourceOpener } from '../sources/SourceOpener';
 import { Prose } from '../ui/Prose';
-import { CITATION_MARK, type Cited, claimBefore } from './cited';
+import { CITATION_MARK, type Cited, type CitingText, claimBefore } from './cited';
 import { words } from './words';
 
-export function AnswerText({ reply, cited }: { reply: Reply; cited: Cited[] }): JSX.Element {
+export function AnswerText({ reply, cited }: { reply: CitingText; cited: Cited[] }): JSX.Element {
   const render = (text: string, start: number): ComponentChildren => {
     const parts: ComponentChildren[] = [];
     let end = 0;

@@ -4,6 +4,9 @@ import { CELL_SEPARATOR } from '../ui/Prose';
 
 export const CITATION_MARK = /\[(\d+)\]/g;
 
+/** A text whose `[1]` cites its first source. */
+export type CitingText = Pick<Reply, 'answer' | 'sources' | 'explanation'>;
+
 export interface Cited extends Citation {
   reason?: SourceReason;
 }
@@ -19,7 +22,7 @@ export function claimBefore(answer: string, offset: number, source: Source): str
 }
 
 /** One list for the quoted and the worded answer, which each number their own sources. */
-export function citedIn(replies: Reply[]): Cited[] {
+export function citedIn(replies: CitingText[]): Cited[] {
   const all = replies.flatMap(({ answer, sources, explanation }) =>
     sources.map((source, index) => ({
       source,

@@ -27,6 +27,9 @@ export function GreenhouseView({ params, advisories }: Props): JSX.Element {
   const all = zones.data ?? [];
   const shown = all.find(({ id }) => id === params.get('zone')) ?? all[0];
   const open = advisories.data?.filter(({ state }) => state === 'open');
+  const openAdvisories = open && (
+    <OpenAdvisories advisories={open} zones={all} onAnswered={advisories.reload} />
+  );
   const addButton = canWrite && (
     <Button icon="plus" onClick={() => setIsAdding(true)}>
       {words.addZone}
@@ -41,13 +44,16 @@ export function GreenhouseView({ params, advisories }: Props): JSX.Element {
       <Loaded resource={zones}>
         {() =>
           !shown ? (
-            <div class="card">
-              <Empty icon="greenhouse" title={words.noZones} hint={words.noZonesHint} />
-            </div>
+            <>
+              {Boolean(open?.length) && openAdvisories}
+              <div class="card">
+                <Empty icon="greenhouse" title={words.noZones} hint={words.noZonesHint} />
+              </div>
+            </>
           ) : (
             <>
               {!zones.error && <Failure error={advisories.error} onRetry={advisories.reload} />}
-              {open && <OpenAdvisories advisories={open} zones={all} />}
+              {openAdvisories}
               {all.length > 1 && (
                 <nav class="zone-tabs" aria-label={words.zones}>
                   {all.map((zone) => (

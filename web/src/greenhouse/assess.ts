@@ -3,6 +3,7 @@
 import type { Band, Guard, Period, Reading } from '../api/types';
 import { judge, shownBands, type Verdict } from '../chart/bands';
 import { DAY, HOUR } from '../i18n/format';
+import { isCompound } from '../rules/describe';
 import { isStale } from './zones';
 
 /** A probe that reports every two hours is often stale, and may still know of a frost. */
@@ -37,7 +38,7 @@ function age({ time }: Reading): number {
 }
 
 function guardOf(id: string, metric: string, { guards }: Limits): Guard | undefined {
-  return guards.find((guard) => guard.id === id && guard.metric === metric);
+  return guards.find((guard) => guard.id === id && guard.metric === metric && !isCompound(guard));
 }
 
 function conditionOf({ metric, value }: Reading, limits: Limits): Condition | undefined {

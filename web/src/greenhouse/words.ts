@@ -78,6 +78,11 @@ export const words = bilingual({
   cleared: ['Cleared', '해제됨'],
   allClear: ['No open advisories.', '지금은 주의 알림이 없습니다.'],
   sensorCheck: ['Check a sensor', '센서 점검'],
+  wholeFarm: ['Whole farm', '농장 전체'],
+  delivery: ['Message delivery', '메시지 전송'],
+  whatToDo: ['What to do:', '할 일:'],
+  acknowledged: [(time: string) => `Acknowledged ${time}`, (time: string) => `${time}에 확인함`],
+  snoozed: [(time: string) => `Snoozed until ${time}`, (time: string) => `${time}까지 알림 멈춤`],
   since: [(time: string) => `Since ${time}`, (time: string) => `${time}부터`],
   id: ['ID', '구역 ID'],
   idHint: [

@@ -6,12 +6,18 @@ import { language } from '../state/preferences';
 
 export const STALE_AFTER = 90 * MINUTE;
 export const SIMULATED_DEVICE = 'simulated';
+/** The zone of an advisory that is about no one zone. */
+export const WHOLE_FARM = '_farm';
 export const DERIVED_METRICS = ['vpd', 'dew_point'];
 
 /** The first name in the user's language, as in the server's answers. */
 export function zoneName({ id, names }: Pick<Zone, 'id' | 'names'>): string {
   const wantsKorean = language.get() === 'ko';
   return names.find((name) => /\p{Script=Hangul}/u.test(name) === wantsKorean) ?? names[0] ?? id;
+}
+
+export function zoneNameIn(zones: Zone[], id: string): string {
+  return zoneName(zones.find((zone) => zone.id === id) ?? { id, names: [] });
 }
 
 export function zoneCrop({ crop, stage }: Zone): string {

@@ -13,6 +13,8 @@ export const common = bilingual({
   loading: ['Loading…', '불러오는 중…'],
   all: ['All', '전체'],
   none: ['Not set', '설정 안 함'],
+  unchanged: ['Unchanged if left empty', '비워 두면 그대로 유지'],
+  failingSince: [(time: string) => `Failing since ${time}:`, (time: string) => `${time}부터 실패:`],
   more: ['More settings', '세부 설정'],
   showMore: ['Show more', '더 보기'],
   simulated: ['Simulated', '모의 데이터'],

@@ -9,6 +9,18 @@ export const roles = vocabulary({
   admin: ['Admin', '관리자'],
 });
 
+/** The least first. */
+export const severities = vocabulary({
+  notice: ['Notice', '알림'],
+  warning: ['Warning', '주의'],
+  emergency: ['Emergency', '긴급'],
+});
+
+export const reactions = vocabulary({
+  acknowledge: ['Acknowledge', '확인'],
+  snooze: ['Snooze 1 hour', '1시간 뒤 다시'],
+});
+
 export const entityTypes = vocabulary({
   Crop: ['Crop', '작물'],
   Disease: ['Disease', '병해'],

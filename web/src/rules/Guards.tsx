@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Guard, Rule, RuleList, Zone } from '../api/types';
 import { common } from '../i18n/common';
-import { dotted } from '../i18n/format';
+import { dotted, quantity } from '../i18n/format';
 import { useSession } from '../state/session';
 import { useAction } from '../state/useAction';
 import type { Resource } from '../state/useResource';
@@ -12,11 +12,18 @@ import { Card } from '../ui/layout';
 import { Failure } from '../ui/states';
 import { toast } from '../ui/toasts';
 import { ruleTiming, ruleTitle } from './describe';
+import { ForecastForm } from './ForecastForm';
+import { ForecastState } from './ForecastState';
 import { RuleForm } from './RuleForm';
 import { RuleRow } from './RuleRow';
-import { guardNames, words } from './words';
+import { guardHints, guardNames, words } from './words';
 
-const PROBES_GUARD = 'guard-probes';
+const FORECAST_GUARD = 'guard-forecast';
+
+/** A guard that this app does not know comes last. */
+function place({ id }: Guard): number {
+  return guardNames.ids.includes(id) ? guardNames.ids.indexOf(id) : guardNames.ids.length;
+}
 
 interface Props {
   zone: Zone;
@@ -31,6 +38,8 @@ export function Guards({ zone, rules }: Props): JSX.Element | null {
   const guards = rules.data?.guards;
   if (!guards) return null;
 
+  const hasPosition = zone.latitude != null && zone.longitude != null;
+  const close = (): void => setEdited(undefined);
   const save = async (rule: Rule): Promise<void> => {
     await api.saveRule(zone.id, rule);
     toast(rule.enabled === false ? words.savedOff : words.saved);
@@ -42,25 +51,41 @@ export function Guards({ zone, rules }: Props): JSX.Element | null {
     rules.reload();
   };
   const row = (guard: Guard): JSX.Element => {
-    const hasLimit = guard.id !== PROBES_GUARD;
+    const hasLimit = guard.metric !== '';
+    const isForecast = guard.id === FORECAST_GUARD;
+    const watchesForecast = isForecast && guard.enabled !== false;
+    const turnOn = (): void =>
+      isForecast ? setEdited(guard) : action.run(() => save({ ...guard, enabled: true }));
     const details = hasLimit ? (
       <>
         {dotted(ruleTitle(guard), ruleTiming(guard))}
         {guard.edited && <span class="badge">{words.edited}</span>}
       </>
     ) : (
-      words.probesHint
+      <>
+        {dotted(
+          guardHints.name(guard.id),
+          isForecast && words.isBelow(quantity(guard.below, '°C')),
+        )}
+        {isForecast && !hasPosition && <span class="badge">{words.noPosition}</span>}
+      </>
     );
     return (
-      <RuleRow key={guard.id} rule={guard} title={guardNames.name(guard.id)} details={details}>
+      <RuleRow
+        key={guard.id}
+        rule={guard}
+        title={guardNames.name(guard.id)}
+        details={details}
+        isCompact={!hasLimit && !watchesForecast}
+        state={watchesForecast && <ForecastState zone={zone} />}
+      >
         {canWrite && (
           <>
-            {hasLimit && <Button onClick={() => setEdited(guard)}>{common.edit}</Button>}
+            {(hasLimit || watchesForecast) && (
+              <Button onClick={() => setEdited(guard)}>{common.edit}</Button>
+            )}
             {guard.enabled === false ? (
-              <Button
-                tone="primary"
-                onClick={() => action.run(() => save({ ...guard, enabled: true }))}
-              >
+              <Button tone="primary" onClick={turnOn}>
                 {words.turnOn}
               </Button>
             ) : (
@@ -79,11 +104,14 @@ export function Guards({ zone, rules }: Props): JSX.Element | null {
     <>
       <Card title={words.guards} hint={words.guardsHint}>
         <Failure error={action.error} />
-        <ul class="rows">{guards.map(row)}</ul>
+        <ul class="rows">{[...guards].sort((a, b) => place(a) - place(b)).map(row)}</ul>
       </Card>
-      {edited && (
-        <RuleForm zone={zone} rule={edited} onSave={save} onClose={() => setEdited(undefined)} />
-      )}
+      {edited &&
+        (edited.id === FORECAST_GUARD ? (
+          <ForecastForm guard={edited} hasPosition={hasPosition} onSave={save} onClose={close} />
+        ) : (
+          <RuleForm zone={zone} rule={edited} onSave={save} onClose={close} />
+        ))}
       {silenced && (
         <Confirm
           title={guardNames.name(silenced.id)}

@@ -1,15 +1,19 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Period, Rule, Trial, Zone } from '../api/types';
+import type { Period, Rule, Severity, Trial, Zone } from '../api/types';
 import { common } from '../i18n/common';
 import { metricName, metricUnit, periods, STANDARD_METRICS } from '../i18n/metrics';
+import { severities } from '../i18n/terms';
 import { SourceLink } from '../sources/SourceLink';
 import { useSession } from '../state/session';
 import { useAction } from '../state/useAction';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Form, optionalNumber, optionsOf, Select, TextField } from '../ui/fields';
+import { severityOf } from '../ui/SeverityBadge';
 import { Failure } from '../ui/states';
+import { clauseOf, Clauses, draftOf } from './Clauses';
+import { ruleNote, withUnit } from './describe';
 import { TrialResult } from './TrialResult';
 import { guardNames, words } from './words';
 
@@ -45,14 +49,19 @@ export function RuleForm({ zone, rule, metrics = [], onSave, onClose }: Props): 
     above: String(rule.above ?? ''),
     below: String(rule.below ?? ''),
     period: String(rule.period ?? ''),
+    also: (rule.also ?? []).map(draftOf),
+    within: String(rule.within_hours ?? ''),
+    severity: String(severityOf(rule)),
     duration: String(rule.duration_minutes),
     hysteresis: String(rule.hysteresis),
     coolDown: String(rule.cool_down_minutes),
-    note: rule.note ?? '',
+    note: ruleNote(rule) ?? '',
   });
   const [tried, setTried] = useState<{ draft: object; trial: Trial }>();
   const action = useAction();
-  const bind = (name: keyof typeof draft): { value: string; onValue: (text: string) => void } => ({
+  const bind = (
+    name: Exclude<keyof typeof draft, 'also'>,
+  ): { value: string; onValue: (text: string) => void } => ({
     value: draft[name],
     onValue: (text) => setDraft((old) => ({ ...old, [name]: text })),
   });
@@ -62,25 +71,33 @@ export function RuleForm({ zone, rule, metrics = [], onSave, onClose }: Props): 
     below: optionalNumber(draft.below),
     period: (draft.period || null) as Period | null,
   };
+  const also = draft.also.map(clauseOf);
+  const hasOwnClauses =
+    JSON.stringify(also.map(draftOf)) !== JSON.stringify((rule.also ?? []).map(draftOf));
   // A manual is credited only with the limits that it states, and its note goes with it.
   const leavesManual =
     rule.sources.length > 0 &&
-    (['metric', 'above', 'below', 'period'] as const).some((key) => limits[key] !== rule[key]);
-  const note = leavesManual && draft.note === rule.note ? '' : draft.note;
+    (hasOwnClauses ||
+      (['metric', 'above', 'below', 'period'] as const).some((key) => limits[key] !== rule[key]));
+  const note = leavesManual && draft.note === ruleNote(rule) ? '' : draft.note;
+  const keepsNote = note === ruleNote(rule);
   const edited: Rule = {
     id: rule.id,
     enabled: rule.enabled,
     ...limits,
+    also,
     duration_minutes: Number(draft.duration),
+    within_hours: optionalNumber(draft.within),
+    severity: draft.severity as Severity,
     hysteresis: Number(draft.hysteresis),
     cool_down_minutes: Number(draft.coolDown),
-    note: note.trim() || null,
+    note: keepsNote ? rule.note : note.trim() || null,
+    notes: keepsNote ? rule.notes : undefined,
     sources: leavesManual ? [] : rule.sources,
   };
   const isGuard = guardNames.ids.includes(rule.id);
   const hasLimit = Boolean(draft.above || draft.below);
   const unit = metricUnit(draft.metric);
-  const inUnit = (label: string): string => (unit ? `${label} (${unit})` : label);
   const choices = [...new Set([rule.metric, ...metrics, ...STANDARD_METRICS])];
   const tryOut = async (): Promise<void> =>
     setTried({ draft, trial: await api.trial(zone.id, edited) });
@@ -106,7 +123,7 @@ export function RuleForm({ zone, rule, metrics = [], onSave, onClose }: Props): 
             .map((side) => (
               <TextField
                 key={side}
-                label={inUnit(words[side])}
+                label={withUnit(words[side], unit)}
                 type="number"
                 step="any"
                 {...bind(side)}
@@ -121,11 +138,38 @@ export function RuleForm({ zone, rule, metrics = [], onSave, onClose }: Props): 
           )}
           <TextField label={words.duration} {...minutes} {...bind('duration')} />
         </div>
+        {!isGuard && (
+          <>
+            <Clauses
+              clauses={draft.also}
+              metrics={choices.filter((metric) => metric !== draft.metric)}
+              onChange={(clauses) => setDraft((old) => ({ ...old, also: clauses }))}
+            />
+            <div class="stack tight">
+              <Select
+                label={words.severity}
+                options={optionsOf(severities)}
+                {...bind('severity')}
+              />
+              <p class="muted small">{words.severityHint}</p>
+            </div>
+          </>
+        )}
         <details>
           <summary>{common.more}</summary>
           <div class="stack">
+            {!isGuard && (
+              <TextField
+                label={words.within}
+                hint={words.withinHint}
+                type="number"
+                min={1}
+                max={LONGEST_MINUTES / 60}
+                {...bind('within')}
+              />
+            )}
             <TextField
-              label={inUnit(words.hysteresis)}
+              label={withUnit(words.hysteresis, unit)}
               hint={words.hysteresisHint}
               type="number"
               step="any"

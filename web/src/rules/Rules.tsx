@@ -9,6 +9,7 @@ import { type Resource, useResource } from '../state/useResource';
 import { Button } from '../ui/Button';
 import { Confirm } from '../ui/Dialog';
 import { Card } from '../ui/layout';
+import { SeverityBadge, severityOf } from '../ui/SeverityBadge';
 import { Failure, Loaded } from '../ui/states';
 import { toast } from '../ui/toasts';
 import { ruleTiming, ruleTitle } from './describe';
@@ -38,13 +39,19 @@ export function Rules({ zone, rules, metrics }: Props): JSX.Element {
   const accepting = useAction();
   const enabling = useAction();
 
-  const isMeasured = (rule: Rule): boolean => metrics.includes(rule.metric);
+  const isMeasured = (rule: Rule): boolean =>
+    [rule, ...(rule.also ?? [])].every(({ metric }) => metrics.includes(metric));
   const offered = (proposals.data ?? [])
     .filter(({ id }) => !rules.data?.rules.some((rule) => rule.id === id))
     .sort((a, b) => Number(isMeasured(b)) - Number(isMeasured(a)));
   const save = async (rule: Rule): Promise<void> => {
     await api.saveRule(zone.id, rule);
     toast(rule.enabled === false ? words.savedOff : words.saved);
+    rules.reload();
+  };
+  const acceptAll = async (): Promise<void> => {
+    await api.acceptProposedRules(zone.id);
+    toast(words.acceptedAll);
     rules.reload();
   };
   const row = (rule: Rule, actions: ComponentChildren): JSX.Element => (
@@ -55,6 +62,7 @@ export function Rules({ zone, rules, metrics }: Props): JSX.Element {
       details={
         <>
           {ruleTiming(rule)}
+          {severityOf(rule) !== 'warning' && <SeverityBadge severity={severityOf(rule)} />}
           {!isMeasured(rule) && <span class="badge">{words.noSensor}</span>}
         </>
       }
@@ -113,7 +121,16 @@ export function Rules({ zone, rules, metrics }: Props): JSX.Element {
           }
         </Loaded>
       </Card>
-      <Card title={words.proposed} hint={words.proposedHint}>
+      <Card
+        title={words.proposed}
+        hint={words.proposedHint}
+        actions={
+          canWrite &&
+          offered.length > 1 && (
+            <Button onClick={() => accepting.run(acceptAll)}>{words.acceptAll}</Button>
+          )
+        }
+      >
         <Failure error={accepting.error} />
         <Loaded resource={proposals}>
           {() =>

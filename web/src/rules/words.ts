@@ -5,6 +5,46 @@ export const guardNames = vocabulary({
   'guard-frost': ['Frost guard', '저온 감시'],
   'guard-heat': ['Heat guard', '고온 감시'],
   'guard-probes': ['Sensor guard', '센서 감시'],
+  'guard-trend': ['Trend guard', '온도 급변 감시'],
+  'guard-heating': ['Heating guard', '난방 감시'],
+  'guard-condensation': ['Condensation guard', '결로 감시'],
+  'guard-forecast': ['Forecast guard', '서리 예보 감시'],
+  'guard-grey-mould': ['Grey mould guard', '잿빛곰팡이병 감시'],
+  'guard-late-blight': ['Late blight guard', '역병 감시'],
+  'guard-powdery-mildew': ['Powdery mildew guard', '흰가루병 감시'],
+});
+
+/** Of the guards that have no metric, and so no limits to describe them by. */
+export const guardHints = vocabulary({
+  'guard-probes': [
+    'A probe that is dead, stuck or reads what cannot be',
+    '응답이 없거나, 값이 멈췄거나, 비정상 값을 보내는 센서',
+  ],
+  'guard-trend': [
+    'A temperature that will reach the frost or heat limit within the hour',
+    '한 시간 안에 저온·고온 기준에 닿을 만큼 빠르게 변하는 온도',
+  ],
+  'guard-heating': [
+    'A house that stays well below its heating setpoint, if a device sends one',
+    '난방 설정온도보다 한참 낮게 머무는 온도(설정온도를 보내는 기기 필요)',
+  ],
+  'guard-condensation': [
+    'Leaves or fruit that have cooled to the dew point',
+    '이슬점까지 식어 물방울이 맺히는 잎과 과실',
+  ],
+  'guard-forecast': ['Frost outside, forecast for the coming night', '오늘 밤 예보된 바깥 서리'],
+  'guard-grey-mould': [
+    'Long damp spells, mild enough for grey mould to infect',
+    '잿빛곰팡이병이 옮기 좋은 온도에서 오래 이어지는 과습',
+  ],
+  'guard-late-blight': [
+    'Damp days that add up to a risk of late blight',
+    '습한 날이 이어지며 쌓이는 역병 위험',
+  ],
+  'guard-powdery-mildew': [
+    'Runs of mild days. The model is for grapes, and warns often in a heated house',
+    '온화한 날이 이어질 때의 위험(포도 기준이라 난방 온실에서는 자주 울림)',
+  ],
 });
 
 export const words = bilingual({
@@ -13,10 +53,27 @@ export const words = bilingual({
     'Every zone has these from its first reading. Limits follow the crop until you edit them.',
     '첫 측정값이 들어올 때부터 모든 구역을 지켜봅니다. 직접 고치기 전에는 작물에 맞는 기준을 씁니다.',
   ],
-  probesHint: [
-    'A probe that is dead, stuck or reads what cannot be',
-    '응답이 없거나, 값이 멈췄거나, 비정상 값을 보내는 센서',
+  needsPosition: [
+    'It needs the zone’s latitude and longitude. Give them under Edit zone.',
+    '구역의 위도와 경도가 있어야 합니다. ‘구역 설정’에서 넣어 주세요.',
   ],
+  noPosition: ['No position', '위치 없음'],
+  sendsPosition: [
+    'While this is on, the zone’s position is sent to the forecast server every hour. ' +
+      'That is Open-Meteo, unless an admin has set another under Alarms.',
+    '켜 두는 동안 구역의 위치를 한 시간마다 일기예보 서버로 보냅니다. ' +
+      '관리자가 ‘알림’ 화면에서 바꾸지 않았다면 Open-Meteo 서버입니다.',
+  ],
+  forecastBelow: ['Warn of a forecast below (°C)', '예보 기온 하한(°C)'],
+  forecastReceived: [
+    (time: string) => `Forecast received ${time}`,
+    (time: string) => `예보 수신 ${time}`,
+  ],
+  forecastLowest: [
+    (value: string, time: string) => `Lowest ${value}, ${time}`,
+    (value: string, time: string) => `최저 ${value}, ${time}`,
+  ],
+  noForecast: ['No forecast yet', '아직 받은 예보 없음'],
   off: ['Off', '꺼짐'],
   edited: ['Edited', '직접 설정'],
   turnOn: ['Turn on', '켜기'],
@@ -56,12 +113,39 @@ export const words = bilingual({
     (rule: string) => `‘${rule}’ 알림을 더는 보내지 않습니다.`,
   ],
   accept: ['Accept', '적용'],
+  acceptAll: ['Accept all', '모두 적용'],
+  acceptedAll: ['The proposed rules are active', '추천 규칙을 모두 적용했습니다'],
   review: ['Edit or try', '수정·시험'],
   saved: ['The rule is active', '규칙을 적용했습니다'],
   isAbove: [(limit: string) => `above ${limit}`, (limit: string) => `${limit} 초과`],
   isBelow: [(limit: string) => `below ${limit}`, (limit: string) => `${limit} 미만`],
   or: [' or ', ' 또는 '],
   lasting: [(time: string) => `For ${time}`, (time: string) => `${time} 지속 시`],
+  addingUp: [
+    (time: string, span: string) => `For ${time} in all within ${span}`,
+    (time: string, span: string) => `${span} 중 합계 ${time} 이상`,
+  ],
+  together: [
+    (title: string, clauses: string[]) => `${title} with ${clauses.join(' and ')}`,
+    (title: string, clauses: string[]) => `${clauses.join(', ')}일 때 ${title}`,
+  ],
+  severity: ['Severity', '중요도'],
+  severityHint: [
+    'An emergency overrides quiet hours, and is repeated until someone answers. ' +
+      'A notice can wait for the morning brief.',
+    '‘긴급’은 방해 금지 시간에도 보내고 응답할 때까지 반복합니다. ‘알림’은 아침 브리핑으로 봐도 되는 일입니다.',
+  ],
+  clause: [(number: number) => `Condition ${number}`, (number: number) => `조건 ${number}`],
+  onlyWhile: ['Only while', '함께 맞아야 할 조건'],
+  min: ['At least', '최소'],
+  max: ['At most', '최대'],
+  addClause: ['Add a condition', '조건 추가'],
+  removeClause: ['Remove this condition', '이 조건 삭제'],
+  within: ['Add the time up over (hours)', '합산 기간(시간)'],
+  withinHint: [
+    'Left empty, it must last unbroken.',
+    '이 기간에 벗어난 시간을 모두 더합니다. 비워 두면 끊기지 않고 이어져야 알립니다.',
+  ],
   metric: ['Metric', '항목'],
   above: ['Warn above', '상한'],
   below: ['Warn below', '하한'],

@@ -1,5 +1,8 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+import { ReplyPage } from '../reply/ReplyPage';
 import { language, theme } from '../state/preferences';
+import { route } from '../state/route';
 import { connect, connection, SessionContext, signOut } from '../state/session';
 import { useStore } from '../state/store';
 import { Button } from '../ui/Button';
@@ -14,6 +17,17 @@ export function App(): JSX.Element {
   useStore(language);
   useStore(theme);
   const now = useStore(connection);
+  const { reply } = useStore(route);
+  const needsSession = !reply;
+  useLayoutEffect(() => {
+    if (needsSession) void connect();
+  }, [needsSession]);
+  if (reply)
+    return (
+      <Gate>
+        <ReplyPage key={reply.ticket} link={reply} />
+      </Gate>
+    );
   if (now.state === 'failed')
     return (
       <Gate>

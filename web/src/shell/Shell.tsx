@@ -1,10 +1,12 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { AlarmsView } from '../alarms/AlarmsView';
 import { AskView } from '../ask/AskView';
 import { GraphView } from '../graph/GraphView';
 import { GreenhouseView } from '../greenhouse/GreenhouseView';
 import { LibraryView } from '../library/LibraryView';
 import { SourceViewer } from '../sources/SourceViewer';
+import { language } from '../state/preferences';
 import { href, route, VIEWS } from '../state/route';
 import { useSession } from '../state/session';
 import { useStore } from '../state/store';
@@ -21,11 +23,12 @@ export function Shell(): JSX.Element {
   const [showsSettings, setShowsSettings] = useState(false);
   const main = useRef<HTMLElement>(null);
   const shownView = useRef(view);
-  const isWatching = view === 'greenhouse';
-  const advisories = useResource(() => api.advisories(), [isWatching], {
-    refresh: isWatching ? 5000 : 30_000,
-    keepsPrevious: true,
-  });
+  const isWatching = view === 'greenhouse' || view === 'alarms';
+  const advisories = useResource(
+    () => api.advisories(language.get()),
+    [isWatching, language.get()],
+    { refresh: isWatching ? 5000 : 30_000, keepsPrevious: true },
+  );
   const openCount = advisories.data?.filter(({ state }) => state === 'open').length ?? 0;
   const title = `${views.name(view)} · ${api.farm} · smartfarm`;
 
@@ -86,6 +89,7 @@ export function Shell(): JSX.Element {
       <main ref={main} tabIndex={-1}>
         {view === 'ask' && <AskView />}
         {view === 'greenhouse' && <GreenhouseView params={params} advisories={advisories} />}
+        {view === 'alarms' && <AlarmsView advisories={advisories.data ?? []} />}
         {view === 'library' && <LibraryView />}
         {view === 'graph' && <GraphView params={params} />}
         {view === 'system' && <SystemView />}

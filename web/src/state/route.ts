@@ -1,18 +1,23 @@
 import { query } from '../api/http';
+import type { ReplyLink } from '../api/replies';
 import { store } from './store';
 
-export const VIEWS = ['ask', 'greenhouse', 'library', 'graph', 'system'] as const;
+export const VIEWS = ['ask', 'greenhouse', 'alarms', 'library', 'graph', 'system'] as const;
 export type View = (typeof VIEWS)[number];
 
 export interface Route {
   view: View;
   params: URLSearchParams;
+  /** The page that a message links to, which is shown in place of any view. */
+  reply?: ReplyLink;
 }
 
 function current(): Route {
   const [path, search] = location.hash.split('?');
   const view = VIEWS.find((name) => path === `#/${name}`) ?? 'ask';
-  return { view, params: new URLSearchParams(search) };
+  const [, page, farm = '', ticket = ''] = path?.split('/') ?? [];
+  const reply = page === 'reply' ? { farm, ticket } : undefined;
+  return { view, params: new URLSearchParams(search), reply };
 }
 
 export const route = store(current());

@@ -12,6 +12,7 @@ export const stages = vocabulary({
   generate: ['Write answers', '답변 작성'],
   measure: ['Store readings', '측정값 저장'],
   advise: ['Watch rules', '알림 판단'],
+  notify: ['Send alarms', '알림 발송'],
   mqtt: ['Talk to devices', '기기 연결'],
 });
 
@@ -28,7 +29,10 @@ export const roleHints = vocabulary({
   read: ['Asks questions and sees everything.', '질문하고 모든 화면을 볼 수 있습니다.'],
   write: ['Also changes documents, zones and rules.', '자료, 구역, 규칙도 바꿀 수 있습니다.'],
   sensor: ['Only sends readings.', '측정값만 보낼 수 있습니다.'],
-  admin: ['Does everything, and manages tokens.', '토큰 관리를 포함해 모든 일을 할 수 있습니다.'],
+  admin: [
+    'Does everything, and manages tokens and recipients.',
+    '토큰과 수신자 관리를 포함해 모든 일을 할 수 있습니다.',
+  ],
 });
 
 export const words = bilingual({

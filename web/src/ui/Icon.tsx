@@ -3,11 +3,13 @@ import type { JSX } from 'preact';
 const RING = 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18z';
 const THUMB =
   'M7 11v9H3v-9zM7 11l4-8c2 0 3 1 3 3l-.5 3H19a2 2 0 0 1 2 2.4l-1.4 7A2 2 0 0 1 17.6 20H7';
+const BELL = 'M6 10a6 6 0 0 1 12 0c0 5 2 7 2 7H4s2-2 2-7zM10 21h4';
 
 const PATHS = {
   ask: 'M6 4h12q3 0 3 3v7q0 3-3 3h-7l-5 4v-4q-3 0-3-3V7q0-3 3-3zM8 9h8M8 13h5',
   greenhouse:
     'M3 21V11c0-4 5-6 9-8 4 2 9 4 9 8v10zM12 21v-6q0-4 4-4 0 4-4 4M12 17q-4 0-4-4 4 0 4 4',
+  alarms: BELL,
   library: 'M12 6c-2-2-6-2-9-2v14c3 0 7 0 9 2 2-2 6-2 9-2V4c-3 0-7 0-9 2zM12 6v14',
   graph: 'M8 12a3 3 0 1 0 0 .1M21 5a2.5 2.5 0 1 0 0 .1M21 19a2.5 2.5 0 1 0 0 .1M8 10l8-4M8 14l8 4',
   system: 'M3 12h4l3-8 4 16 3-8h4',
@@ -28,11 +30,12 @@ const PATHS = {
   info: `${RING}M12 11v5M12 8v.01`,
   clock: `${RING}M12 7v5l3 2`,
   warning: 'M12 3L2 20h20zM12 10v4M12 17v.01',
-  bell: 'M6 10a6 6 0 0 1 12 0c0 5 2 7 2 7H4s2-2 2-7zM10 21h4',
+  bell: BELL,
   file: 'M6 3h8l5 5v13H6zM14 3v5h5M9 13h7M9 17h5',
   folder: 'M3 5h6l2 3h10v11H3z',
   upload: 'M12 16V4M7 9l5-5 5 5M4 16v4h16v-4',
   download: 'M12 4v12M7 11l5 5 5-5M4 16v4h16v-4',
+  print: 'M7 9V4h10v5M7 17H4V9h16v8h-3M7 14h10v6H7z',
   trash: 'M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5',
   retry: 'M20 12a8 8 0 1 1-3-6.2L20 9M20 4v5h-5',
   replace: 'M4 8h15M15 4l4 4-4 4M20 16H5M9 12l-4 4 4 4',

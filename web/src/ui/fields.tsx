@@ -90,6 +90,19 @@ export function Select({
   );
 }
 
+export function Checkbox({ label, value, onValue }: ValueProps<boolean>): JSX.Element {
+  return (
+    <label class="checkbox">
+      <input
+        type="checkbox"
+        checked={value}
+        onChange={(event) => onValue(event.currentTarget.checked)}
+      />
+      {label}
+    </label>
+  );
+}
+
 export function SearchField({ label, value, onValue }: ValueProps): JSX.Element {
   return (
     <div class="search">

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
 import { Farm } from './farm';
+import { Receiver } from './receiver';
 import { startSystem, type System } from './system';
 
 const SETUP = { scope: 'worker', timeout: 900_000 } as const;
@@ -8,7 +9,14 @@ const SETUP = { scope: 'worker', timeout: 900_000 } as const;
 export const PHONE = { width: 360, height: 740 };
 
 /** One system serves all tests that leave it open. Those that change a farm use their own. */
-export const test = base.extend<object, { system: System; stocked: Farm }>({
+export const test = base.extend<{ receiver: Receiver }, { system: System; stocked: Farm }>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads dependencies from the pattern
+  receiver: async ({}, use) => {
+    const receiver = new Receiver();
+    await receiver.start();
+    await use(receiver);
+    receiver.stop();
+  },
   system: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads dependencies from the pattern
     async ({}, use) => {
