@@ -63,6 +63,10 @@ pub enum Command {
     Brief(BriefArgs),
     /// Tell what mattered in the last week, beside the week before
     Report(ReportArgs),
+    /// Enter, correct, list, import and export the farm's work
+    Journal(Nested<JournalCommand>),
+    /// Keep the list of products, from which sprays take their harvest and re-entry intervals
+    Products(Nested<ProductsCommand>),
     /// Teach the farm names, and merge or split the things that they name
     Glossary(GlossaryArgs),
     /// Fit the farm's fusion weights to its labelled questions, and adopt them if they win

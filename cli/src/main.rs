@@ -57,6 +57,8 @@ async fn dispatch(command: Command) -> anyhow::Result<()> {
         Command::Alerting(args) => client::alerting(args).await,
         Command::Brief(args) => client::brief(args).await,
         Command::Report(args) => client::report(args).await,
+        Command::Journal(args) => client::journal(args).await,
+        Command::Products(args) => client::products(args).await,
         Command::Glossary(args) => client::glossary(args).await,
         Command::Token(args) => client::token(args).await,
         Command::Tune(args) => client::tune(args).await,

@@ -1,5 +1,7 @@
 //! Advisories, and answers that rest on readings.
 
+use crate::journal::Entry;
+use crate::results::QueryResult;
 use crate::tongue::Tongue;
 use std::collections::BTreeMap;
 
@@ -214,6 +216,15 @@ pub struct Report {
     /// It answers though it cites neither readings nor pages, as when it tells of advisories.
     #[serde(default)]
     pub is_answer: bool,
+    #[serde(default)]
+    pub understood_as: Vec<String>,
+    #[serde(default)]
+    pub results: Vec<QueryResult>,
+    #[serde(default)]
+    pub entry: Option<Entry>,
+    /// The manuals are asked this as well.
+    #[serde(default)]
+    pub goes_on_to: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

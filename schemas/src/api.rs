@@ -1,5 +1,7 @@
 //! Requests and replies that outside programs see, over HTTP and NATS alike.
 
+use crate::journal::Entry;
+use crate::results::QueryResult;
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -248,6 +250,10 @@ pub struct AskRequest {
     /// With true, "turn the alarm off" is answered with the alarms, and silences none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub read_only: Option<bool>,
+    /// The HTTP door says here that the asker may write in the journal. Nobody else's word counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub may_write: Option<bool>,
     /// Adds how the answer came about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explain: Option<bool>,
@@ -337,6 +343,12 @@ pub struct AskReply {
     pub still_reading: usize,
     /// The sensor readings that the answer rests on.
     pub readings: Vec<Figures>,
+    /// The figures of a question about readings, to chart.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub results: Vec<QueryResult>,
+    /// Work that was told in a sentence. It is not in the journal until it is confirmed, or posted there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<Entry>,
     /// The parts that were away: `dense`, `sparse`, `graph`, `rerank`, `image` or `llm`.
     pub degraded: Vec<String>,
     /// The question as it was searched for, if that is not how it was asked.
@@ -363,6 +375,8 @@ impl AskReply {
             closest: vec![],
             still_reading: 0,
             readings: vec![],
+            results: vec![],
+            entry: None,
             degraded: vec![],
             understood_as: vec![],
             question_back: None,

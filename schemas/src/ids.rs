@@ -100,6 +100,12 @@ checked_string!(
     |text| token("recipient", text)
 );
 checked_string!(
+    /// 1 to 64 of `a-z`, `0-9`, `-` and `_`.
+    #[schemars(extend("pattern" = ID_PATTERN))]
+    EntryId,
+    |text| token("entry", text)
+);
+checked_string!(
     /// A document's name as its owner knows it, in Unicode NFC. It never appears in a subject.
     DocumentName,
     document_name

@@ -1,6 +1,7 @@
 //! The question path: questions and searches in, evidence between the stages, replies out.
 
 use crate::limits::MAX_QUESTION_CHARS;
+use crate::time::Time;
 use std::ops::Range;
 
 use schemars::JsonSchema;
@@ -113,6 +114,20 @@ impl Encode for Addressed<Request> {
     }
 }
 
+impl Evidence {
+    pub fn asked_at(&self) -> Time {
+        Time(self.deadline_ms.saturating_sub(self.request.timeout_ms()) as i64)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Scale {
+    pub square_metres: Option<f64>,
+    pub litres: Option<f64>,
+    /// The zone whose area it is.
+    pub place: Option<String>,
+}
+
 /// What was found for a question, best first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Evidence {
@@ -139,6 +154,9 @@ pub struct Evidence {
     /// For a question about readings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub report: Option<Report>,
+    /// What a rate in the answer is to be scaled to.
+    #[serde(default)]
+    pub scale: Scale,
     /// How many of the farm's documents are still being read.
     #[serde(default)]
     pub still_reading: usize,

@@ -12,7 +12,7 @@ use crate::limits::MAX_RULE_BYTES;
 use crate::log::Period;
 use crate::time::Time;
 use crate::tongue::Tongue;
-use crate::wire::{Malformed, to_json};
+use crate::wire::{Malformed, first_fault, to_json};
 
 const MOST_CLAUSES: usize = 4;
 const LONGEST_MINUTES: u32 = 7 * 24 * 60;
@@ -132,10 +132,7 @@ impl Rule {
             (!self.also.iter().all(Clause::is_sound), "a condition in `also` needs a metric, and a `min`, a `max` or both in that order".into()),
             (to_json(self).len() > MAX_RULE_BYTES, format!("a rule may take {} KiB", MAX_RULE_BYTES >> 10)),
         ];
-        faults
-            .into_iter()
-            .find(|(is_so, _)| *is_so)
-            .map_or(Ok(()), |(_, fault)| Err(Malformed(fault)))
+        first_fault(faults)
     }
 }
 

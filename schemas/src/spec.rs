@@ -31,6 +31,8 @@ pub fn generated_files() -> BTreeMap<String, Value> {
     spec.schema::<crate::access::TokenRecord>();
     spec.schema::<crate::alerts::Alert>();
     spec.schema::<crate::recipients::RecipientRecord>();
+    spec.schema::<crate::journal::Logged>();
+    spec.schema::<crate::journal::ProductRecord>();
     spec.schema::<crate::feedback::Feedback>();
     spec.schema::<api::SectionReply>();
     spec.schema::<edits::EditList>();

@@ -29,6 +29,11 @@ impl Time {
         zone.to_datetime(self.timestamp())
     }
 
+    /// Of an hour that the clocks skip or repeat, the usual reading.
+    pub fn at(local: DateTime, zone: &TimeZone) -> Option<Self> {
+        Some(Self(zone.to_timestamp(local).ok()?.as_millisecond()))
+    }
+
     fn timestamp(self) -> Timestamp {
         Timestamp::from_millisecond(self.0).unwrap_or_default()
     }

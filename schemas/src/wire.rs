@@ -81,3 +81,8 @@ impl RawMessage {
 pub fn to_json(value: &impl Serialize) -> Bytes {
     serde_json::to_vec(value).expect("wire types have string keys only").into()
 }
+
+/// Refuses with the cause of the first that is so.
+pub(crate) fn first_fault<const N: usize>(faults: [(bool, String); N]) -> Result<(), Malformed> {
+    faults.into_iter().find(|(is_so, _)| *is_so).map_or(Ok(()), |(_, fault)| Err(Malformed(fault)))
+}

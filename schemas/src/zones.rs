@@ -1,8 +1,10 @@
 //! A zone: what its grower says of it, and what the stages keep about it.
 
 use crate::forecast::Forecast;
+use crate::journal::Hold;
 use crate::rules::Rule;
 use crate::tongue::Tongue;
+use jiff::civil::Date;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::tz::TimeZone;
@@ -24,6 +26,13 @@ pub const ZONE_FORMAT: u32 = 1;
 pub struct Zone {
     pub crop: Option<String>,
     pub stage: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variety: Option<String>,
+    /// The day of planting, such as `2026-03-01`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub planted: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub area_m2: Option<f64>,
     /// Such as `Asia/Seoul`. Times that are written with no offset are read in it. Left out, it stays
     /// as it is, and a new zone takes the machine's.
     pub timezone: Option<String>,
@@ -65,6 +74,12 @@ impl Zone {
                 return Err(Malformed(rule.into()));
             }
         }
+        if let Some(planted) = self.planted.as_ref().filter(|_| self.planted_on().is_none()) {
+            return Err(Malformed(format!("{planted:?} is not a date such as 2026-03-01")));
+        }
+        if self.area_m2.is_some_and(|area| !(area > 0.0 && area <= 1e8)) {
+            return Err(Malformed("`area_m2` is above 0, and at most 100 km²".into()));
+        }
         if to_json(self).len() > MAX_ZONE_BYTES {
             return Err(Malformed(format!(
                 "a zone's settings may take {} KiB",
@@ -72,6 +87,13 @@ impl Zone {
             )));
         }
         Ok(())
+    }
+
+    pub fn planted_on(&self) -> Option<Date> {
+        let text = self.planted.as_ref()?;
+        let of_instant =
+            || Some(Time::try_from(text.clone()).ok()?.local(&self.time_zone()).date());
+        of_instant().or_else(|| text.parse().ok())
     }
 
     pub fn time_zone(&self) -> TimeZone {
@@ -195,6 +217,9 @@ pub struct ZoneStatus {
     pub series: Vec<LatestReading>,
     /// Columns that are left out of everything until `columns` says what they are.
     pub held: Vec<HeldColumn>,
+    /// The longest of each kind that lasts, and each spray whose interval is not known.
+    #[serde(default)]
+    pub holds: Vec<Hold>,
     /// What had to be assumed of its readings, and which setting decides it.
     pub warnings: BTreeSet<String>,
 }

@@ -88,7 +88,7 @@ async fn a_low_of_the_night_comes_before_ten_lesser_findings() {
     let report = system.get("report?language=en").await;
     assert_holds(
         &report["text"],
-        "a: 13 °C to 13 °C, with a mean of 13 °C against 20 °C the week before.",
+        "in a was 13 °C to 13 °C, with a mean of 13 °C against 20 °C the week before.",
     );
     assert_eq!(report["zones"][1]["metrics"][0]["this_week"]["min"], 0.4);
     let page =

@@ -22,6 +22,7 @@ mod formats;
 mod gateways;
 mod guards;
 mod hardship;
+mod journal;
 mod knowledge;
 mod losses;
 mod manuals;

@@ -38,6 +38,10 @@ impl Caller {
         if let Self::Holder(token) = self { token.status.role } else { Role::Admin }
     }
 
+    pub fn may_write(&self) -> Option<bool> {
+        self.role().includes(Role::Write).then_some(true)
+    }
+
     pub fn own_farm(&self) -> Option<&FarmId> {
         if let Self::Holder(token) = self { Some(&token.farm) } else { None }
     }

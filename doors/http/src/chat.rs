@@ -97,6 +97,7 @@ pub async fn complete(
         photo: last.photo()?,
         history: earlier[earlier.len().saturating_sub(MAX_HISTORY)..].iter().map(cut).collect(),
         stream: chat.stream,
+        may_write: caller.may_write(),
         ..Default::default()
     };
     let exchange = Exchange::ask(&state, farm, request, trace).await?;

@@ -26,7 +26,8 @@ use crate::access::Caller;
 use crate::extract::{JsonBody, Path, Query, Trace};
 use crate::problem::ApiError;
 use crate::questions::{self, Exchange};
-use crate::{advisories, readings, zones};
+use crate::{advisories, journal, query, readings, zones};
+use smartfarm_schemas::query::SeriesQuery;
 
 /// More would crowd a model's context. The figures are over all of them still.
 const MOST_POINTS: usize = 200;
@@ -111,6 +112,14 @@ impl ServerHandler for Tools {
                 "readings",
                 "One metric of one zone over a window, by default the last 24 hours.",
             ),
+            tool::<SeriesQuery>(
+                "query",
+                "Means, extremes, sums and hours in a range, for zones, metrics and windows, by day or night.",
+            ),
+            tool::<journal::Which>(
+                "journal",
+                "List the sprays, feeds, scouting notes, harvests and plantings, the newest first.",
+            ),
             tool::<advisories::Which>("advisories", "List the advisories, the open ones first."),
         ]))
     }
@@ -168,6 +177,12 @@ impl Tools {
                 series.points = series.points.into_iter().rev().step_by(step).rev().collect();
                 json!(series)
             }
+            "query" => {
+                let mut own = arguments;
+                own.as_object_mut().and_then(|own| own.remove("farm"));
+                json!(query::run(state, Path(farm), JsonBody(read(&own)?)).await?.0)
+            }
+            "journal" => json!(journal::list(state, Path(farm), Query(read(&arguments)?)).await?.0),
             "advisories" => {
                 json!(advisories::list(state, Path(farm), Query(read(&arguments)?)).await?.0)
             }

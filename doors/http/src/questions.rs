@@ -82,7 +82,7 @@ impl Exchange {
     ) -> Result<Self, ApiError> {
         request.check()?;
         if let Some(photo) = request.photo.take() {
-            request.photo = Some(shrink(photo).await?);
+            request.photo = Some(shrink(photo, 640).await?);
         }
         Self::open(state, farm, Request::Ask(request), trace).await
     }
@@ -161,6 +161,7 @@ pub async fn ask(
     JsonBody(mut request): JsonBody<AskRequest>,
 ) -> Result<Streamable<AskReply>, ApiError> {
     request.confine_conversation(caller.key());
+    request.may_write = caller.may_write();
     let streams = request.streams();
     let exchange = Exchange::ask(&state, farm, request, trace).await?;
     Ok(match streams {
@@ -172,13 +173,12 @@ pub async fn ask(
 }
 
 /// A phone's photo would not fit a message, and the image model reads far fewer pixels.
-async fn shrink(photo: Binary) -> Result<Binary, ApiError> {
-    const SIDE: u32 = 640;
+pub async fn shrink(photo: Binary, side: u32) -> Result<Binary, ApiError> {
     // One at a time, since each may take hundreds of megabytes to decode.
     static TURN: Mutex<()> = Mutex::const_new(());
     let _turn = TURN.lock().await;
     let shrunk =
-        tokio::task::spawn_blocking(move || Ok(Raster::decode(&photo.0)?.within(SIDE).jpeg()))
+        tokio::task::spawn_blocking(move || Ok(Raster::decode(&photo.0)?.within(side).jpeg()))
             .await;
     shrunk.unwrap_or(Err(PictureError::Undecodable)).map_err(|error| {
         ApiError::bad_request(format!("{error}: send the photo as JPEG, PNG or WebP"))

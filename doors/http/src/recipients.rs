@@ -12,6 +12,7 @@ use smartfarm_schemas::ids::{FarmId, RecipientId};
 use smartfarm_schemas::limits::MAX_RECIPIENTS;
 use smartfarm_schemas::recipients::{
     Post, RECIPIENT_FORMAT, Recipient, RecipientList, RecipientRecord, RecipientStatus, TestResult,
+    Wishes,
 };
 use smartfarm_schemas::time::Time;
 use smartfarm_schemas::wire::Malformed;
@@ -77,8 +78,13 @@ pub async fn set(
             ticket_key: ticket_key.clone(),
             post: Post::default(),
         });
-        // A brief for an hour that has passed today waits for tomorrow, and a failing channel is tried at once.
-        (own.recipient, own.post.briefed, own.post.reported) = (recipient, now, now);
+        let schedule = |own: &Wishes| (own.brief_at, own.report_on, own.timezone.clone());
+        // A brief for an hour that has passed today waits for tomorrow.
+        if own.added == now || schedule(&own.recipient.wishes) != schedule(&wishes) {
+            (own.post.briefed, own.post.reported) = (now, now);
+        }
+        own.recipient = recipient;
+        // A failing channel is tried at once.
         own.post.failure.iter_mut().for_each(|failure| failure.last_try = failure.since);
         Ok::<_, Malformed>(own.status(&id))
     };

@@ -11,9 +11,9 @@ use smartfarm_schemas::limits::{MAX_LOG_BYTES, MAX_PHOTO_BYTES};
 use crate::access::{Need, admit};
 use crate::openapi::{Described, OpenApi};
 use crate::{
-    Door, advisories, briefs, buckets, chat, dead_letters, documents, graph, health, mcp,
-    operations, questions, readings, recipients, revisions, rules, status, tokens, trash, tuning,
-    zones,
+    Door, advisories, briefs, buckets, chat, dead_letters, documents, graph, health, journal, mcp,
+    operations, products, query, questions, readings, recipients, revisions, rules, status, tokens,
+    trash, tuning, zones,
 };
 
 const JSON_BYTES: usize = 2 << 20;
@@ -38,6 +38,7 @@ pub fn all(door: &Door) -> Router<Door> {
     routes.questions();
     routes.greenhouse();
     routes.alarms();
+    routes.work();
     routes.administration();
     let agents = middleware::from_fn_with_state((door.clone(), Need::from(Read)), admit);
     let document = Json(routes.document.finish());
@@ -97,6 +98,7 @@ impl<'a> Routes<'a> {
             "Send CSV or JSON",
         );
         self.add("GET readings/{zone}/{metric}", Read, readings::series, "Figures and points");
+        self.add("POST query", Read, query::run, "Figures of zones, metrics and windows");
         self.add("GET rejected-readings", Read, readings::rejected, "Rows that were not read");
         self.add("GET zones", Read, zones::list, "The zones, with their latest readings");
         self.add("GET zones/{zone}", Read, zones::get, "One zone");
@@ -150,6 +152,21 @@ impl<'a> Routes<'a> {
         self.add("POST recipients/{id}/test", Admin, recipients::test, "Send a test message");
         self.add("GET alerting", Admin, recipients::alerting, "The public address and heartbeat");
         self.add("PUT alerting", Admin, recipients::set_alerting, "Change them");
+    }
+
+    fn work(&mut self) {
+        self.add("GET journal", Read, journal::list, "The entries, the newest first");
+        self.taking(PHOTO_BYTES).add("POST journal", Write, journal::add, "Enter a job");
+        self.taking(PHOTO_BYTES).add("PUT journal/{id}", Write, journal::set, "Correct an entry");
+        self.add("GET journal/{id}", Read, journal::history, "Each state that an entry has had");
+        self.add("DELETE journal/{id}", Write, journal::strike_out, "Strike an entry out");
+        self.add("GET journal/{id}/photo", Read, journal::photo, "An entry's photo");
+        self.add("GET journal-sheet", Read, journal::export, "The entries as CSV");
+        self.add("POST journal-sheet", Write, journal::import, "Enter the rows of a CSV");
+        self.add("GET products", Read, products::list, "The products, with their intervals");
+        self.add("PUT products/{*name}", Write, products::set, "Add or replace a product");
+        self.add("DELETE products/{*name}", Write, products::delete, "Remove a product");
+        self.add("GET labels/{*name}", Read, products::label, "The intervals in a document");
     }
 
     fn administration(&mut self) {

@@ -4,6 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use smartfarm_advice::withdrawn;
+use smartfarm_schemas::advice::WHOLE_FARM;
 use smartfarm_schemas::ids::{FarmId, Place};
 use smartfarm_schemas::time::Time;
 use smartfarm_schemas::zones::{HeldColumn, Zone, ZoneList, ZoneStatus};
@@ -20,6 +21,11 @@ pub async fn set(
     Trace(trace): Trace,
     JsonBody(zone): JsonBody<Zone>,
 ) -> Result<Json<ZoneStatus>, ApiError> {
+    if place.zone.as_str() == WHOLE_FARM && existing(&state, &place).await.is_err() {
+        return Err(ApiError::bad_request(format!(
+            "{WHOLE_FARM} stands for the whole farm in advisories"
+        )));
+    }
     zone.check()?;
     zone.columns.values().try_for_each(check_mapping)?;
     state.zones.set(&place, &zone, &trace).await?;
@@ -63,6 +69,7 @@ pub async fn delete(
         .forget(|farm, alert| (farm, &alert.opened.zone) == (&place.farm, &place.zone))
         .await?;
     state.zones.delete(&place, last_words.collect()).await?;
+    state.recipients.forget_zone(&place).await?;
     if let Some(scrub) = &settings.scrub_zones
         && let Err(cause) = scrub().await
     {
@@ -93,6 +100,11 @@ async fn status(state: &FarmState, zone: &ZoneView) -> Result<ZoneStatus, ApiErr
         period: zone.period_at(Time::now()).await?,
         series,
         held,
+        holds: state.journal.book(&zone.place.farm).await?.holds(
+            &zone.place.zone,
+            &record.zone,
+            Time::now(),
+        ),
         warnings,
     })
 }

@@ -148,6 +148,7 @@ impl Door {
             "mqtt/{}/{device}",
             zone.as_ref().map_or("", ZoneId::as_str)
         ));
+        request.may_write = None;
         request.timeout_ms.get_or_insert(SPOKEN_TIMEOUT_MS);
         (request.zone, request.stream) = (request.zone.or(zone), None);
         request.check().map_err(|error| error.0)?;

@@ -36,6 +36,7 @@ pub fn evidence(question: &str, passages: Vec<EvidencePassage>) -> Evidence {
         overview: vec![],
         remedy: None,
         report: None,
+        scale: Default::default(),
         still_reading: 0,
         timings_ms: Default::default(),
         parts: vec![question.into()],

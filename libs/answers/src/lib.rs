@@ -3,6 +3,7 @@
 mod checker;
 mod citations;
 mod differences;
+pub mod doses;
 pub mod doubt;
 mod explanation;
 mod figures;
@@ -19,6 +20,7 @@ pub mod reading;
 mod report;
 pub mod sensors;
 mod speech;
+pub mod work;
 
 pub use checker::Checker;
 pub use explanation::explained;

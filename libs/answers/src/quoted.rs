@@ -1,5 +1,6 @@
 //! The three outcomes: an answer in the sources' own words, the pages that come closest, or nothing.
 
+use crate::doses;
 use std::ops::Range;
 
 use smartfarm_language::{Language, say, starts_list_item};
@@ -42,11 +43,12 @@ pub struct Excerpt {
 
 pub fn answer(evidence: &Evidence) -> Quoted {
     let degraded = evidence.degraded.clone();
-    if let Some(report) = &evidence.report {
+    if let Some(report) = evidence.report.as_ref().filter(|own| own.goes_on_to.is_none()) {
         let reply = AskReply { degraded, ..report::answer(report) };
         return Quoted { reply, excerpts: vec![], must_stand: true };
     }
-    let (language, mut answer) = (language_of(evidence), CitedAnswer::default());
+    let (language, mut answer) =
+        (language_of(evidence), evidence.report.as_ref().map(report::lines).unwrap_or_default());
     let (mut must_stand, mut question_back) = (evidence.look_alikes.is_some(), None);
     let (mut closest, mut excerpts) = (Vec::new(), Vec::new());
     for part in 0..evidence.parts.len().max(1) {
@@ -58,7 +60,8 @@ pub fn answer(evidence: &Evidence) -> Quoted {
             must_stand = true;
         } else if !ranked.first().is_some_and(|(_, best)| Odds::is_sure(best.probability)) {
             let is_near = add_closest(&ranked, &mut closest);
-            answer.remark(&format!("{} ({question})", decline(language, is_treatment, is_near)));
+            let declined = decline(language, is_treatment, is_near);
+            answer.remark(&format!("{declined} ({question})"));
             must_stand = true;
         } else if let Some(difference) = differences::find(question, &ranked) {
             question_back = difference.write(language, &mut answer).or(question_back);
@@ -70,6 +73,15 @@ pub fn answer(evidence: &Evidence) -> Quoted {
     if let Some(Topic { name, source }) = evidence.remedy.as_ref().filter(|_| !excerpts.is_empty())
     {
         answer.push("\n", &say!(language, "see-remedy", name), &[source]);
+    }
+    let quotes = Vec::from_iter(excerpts.iter().map(|own| (&own.source, own.text.as_str())));
+    for line in doses::scaled(&quotes, &evidence.scale, language) {
+        answer.remark(&line);
+        must_stand = true;
+    }
+    if let Some(report) = &evidence.report {
+        let reply = AskReply { closest, degraded, ..report::reply(report, answer) };
+        return Quoted { reply, excerpts, must_stand: true };
     }
     // A wording would drop steps, or the way to the remedy. A translation has the original after it.
     let has_list = excerpts

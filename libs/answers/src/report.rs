@@ -5,7 +5,7 @@ use smartfarm_schemas::api::{AskReply, Mode};
 
 use crate::citations::CitedAnswer;
 
-pub fn answer(report: &Report) -> AskReply {
+pub fn lines(report: &Report) -> CitedAnswer {
     let mut answer = CitedAnswer::default();
     for line in &report.lines {
         if line.sources.is_empty() {
@@ -14,6 +14,15 @@ pub fn answer(report: &Report) -> AskReply {
             answer.push("\n", &line.text, &Vec::from_iter(&line.sources));
         }
     }
+    answer
+}
+
+pub fn answer(report: &Report) -> AskReply {
+    reply(report, lines(report))
+}
+
+/// `answer` starts with the report's lines.
+pub fn reply(report: &Report, mut answer: CitedAnswer) -> AskReply {
     report.question_back.iter().for_each(|question| answer.remark(question));
     let (text, sources) = answer.into_parts();
     AskReply {
@@ -21,6 +30,9 @@ pub fn answer(report: &Report) -> AskReply {
         mode: Mode::Quoted,
         sources,
         readings: report.readings.clone(),
+        results: report.results.clone(),
+        entry: report.entry.clone(),
+        understood_as: report.understood_as.clone(),
         question_back: report.question_back.clone(),
         ..AskReply::unanswered(text)
     }

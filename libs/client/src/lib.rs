@@ -20,6 +20,7 @@ mod transfer;
 mod trash;
 mod tuning;
 mod watch;
+mod work;
 mod zones;
 
 use std::net::SocketAddr;
@@ -45,6 +46,7 @@ pub use transfer::{export, import};
 pub use trash::trash;
 pub use tuning::{glossary, tune};
 pub use watch::watch;
+pub use work::{journal, products};
 pub use zones::zones;
 
 use crate::args::{ClientArgs, given};

@@ -99,6 +99,11 @@ impl Client {
             Some(rule) => rule,
             None => named(self.rules(&args.zone, "proposed-rules").await?).unwrap_or_default(),
         };
+        let is_guard = args.rule.as_str().starts_with("guard-");
+        anyhow::ensure!(
+            !is_guard || args.severity.is_none(),
+            "a guard's severity cannot be changed"
+        );
         let earlier = rule.clone();
         let rule = Rule {
             enabled: (rule.enabled || args.on) && !args.off,

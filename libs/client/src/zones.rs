@@ -2,8 +2,10 @@
 
 use anyhow::Context;
 use reqwest::Method;
+use smartfarm_journal::told_hold;
 use smartfarm_schemas::ids::ZoneId;
 use smartfarm_schemas::zones::{HeldColumn, LatestReading, Mapping, Zone, ZoneList, ZoneStatus};
+use smartfarm_sensors::Words;
 
 use super::Client;
 use crate::args::{Nested, ZoneArgs, ZonesCommand};
@@ -59,6 +61,9 @@ fn changed(mut zone: Zone, args: ZoneArgs) -> anyhow::Result<Zone> {
     Ok(Zone {
         crop: args.crop.or(zone.crop),
         stage: args.stage.or(zone.stage),
+        variety: args.variety.or(zone.variety),
+        planted: args.planted.or(zone.planted),
+        area_m2: args.area_m2.or(zone.area_m2),
         timezone: args.timezone.or(zone.timezone),
         latitude: args.latitude.or(zone.latitude),
         longitude: args.longitude.or(zone.longitude),
@@ -70,16 +75,26 @@ fn changed(mut zone: Zone, args: ZoneArgs) -> anyhow::Result<Zone> {
     })
 }
 
-fn show(ZoneStatus { id, zone, series, held, warnings, .. }: &ZoneStatus) -> anyhow::Result<()> {
+fn show(
+    ZoneStatus { id, zone, series, held, holds, warnings, .. }: &ZoneStatus,
+) -> anyhow::Result<()> {
     let told: Vec<&str> = zone
         .names
         .iter()
         .chain(&zone.crop)
+        .chain(&zone.variety)
         .chain(&zone.stage)
+        .chain(&zone.planted)
         .chain(&zone.timezone)
         .map(String::as_str)
         .collect();
     print(format_args!("{id}  {}", told.join(", ")))?;
+    for hold in holds {
+        print(format_args!(
+            "  {}",
+            told_hold(Words::of_zone(zone), id.as_str(), hold, &zone.time_zone())
+        ))?;
+    }
     for LatestReading { probe, point } in series {
         let (unit, flag) = (
             probe.unit.as_deref().unwrap_or_default(),

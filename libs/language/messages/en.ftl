@@ -20,6 +20,9 @@ metric-solar_radiation = radiation
 metric-ppfd = PPFD
 metric-daily_light_integral = daily light integral
 metric-growing_degree_days = sum of growing degree days
+metric-heating_setpoint = heating setpoint
+metric-vent_setpoint = vent setpoint
+metric-cooling_setpoint = cooling setpoint
 outside = outside { $metric }
 subject = The { $metric } in { $place }
 simulated-subject = The simulated { $metric } in { $place }
@@ -68,7 +71,7 @@ implausible = { $subject } reads { $value }, which is implausible: check the pro
 stuck = { $subject } has read exactly { $value } for half a day or more, so the probe may be stuck ({ $age }).
 latest = { $subject } is { $value } ({ $age }, { $time }).
 mean = { $subject } averaged { $value }
-sum = { $subject } was { $sum }
+sum = { $subject } added up to { $sum }
 spread = { $subject } ranged from { $low } to { $high } and averaged { $mean }
 highest = { $subject } was highest at { $value }, on { $time }
 lowest = { $subject } was lowest at { $value }, on { $time }
@@ -177,13 +180,17 @@ act-delivery = Check that recipient's settings and send a test. Until then, pass
 ## Findings and the brief
 
 extreme = { $side ->
-    [above] { $subject } rose to { $value } on { $time }, and was above { $limit }{ $spell } ({ $window }).
-   *[below] { $subject } fell to { $value } on { $time }, and was below { $limit }{ $spell } ({ $window }).
+    [above] { $subject } rose to { $value } on { $time }, and was above { $limit }{ $spell }.
+   *[below] { $subject } fell to { $value } on { $time }, and was below { $limit }{ $spell }.
 }
 extreme-spell = {" "}for { $length }
 extreme-once = {" "}at one reading
 past-advisory = From { $from } to { $to } there was an advisory: { $message }
 few-readings = { $subject } has readings for only { $length } of that time.
+one-reading = { $subject } has only one reading in that time.
+covers = That covers { $window }.
+source-forecast = the forecast, by default from Open-Meteo.com (CC BY 4.0)
+report-all = All findings
 lesser-findings = { $count ->
     [one] There is one lesser finding.
    *[other] There are { $count } lesser findings.
@@ -194,7 +201,7 @@ more-doubts = { $count ->
    *[other] { $count } more things could not be judged.
 }
 none-beyond = Nothing that could be checked went beyond its limits.
-week-of-zone = { $place }: { $low } to { $high }, with a mean of { $mean }{ $before }.
+week-of-zone = The temperature in { $place } was { $low } to { $high }, with a mean of { $mean }{ $before }.
 week-before = {" "}against { $mean } the week before
 
 ## Alarms, when asked about
@@ -258,6 +265,92 @@ report-advisories = Advisories
 report-this-week = This week
 report-week-before = Week before
 report-chart = Each day's lowest to highest, with its mean. The week before is grey.
+
+## Queries
+
+strftime-day = %-d %b
+now = now
+period = { $is_night ->
+    [true] at night
+   *[false] by day
+}
+subject-in-period = { $is_night ->
+    [true] { $subject } at night
+   *[false] { $subject } by day
+}
+aggregate = { $kind ->
+    [Min] lowest value
+    [Max] highest value
+    [Sum] sum
+    [DayNightDifference] day-night difference
+    [DailyRange] daily range
+    [HoursWithin] time in range
+    [HoursOutside] time out of range
+   *[Mean] mean
+}
+degree-days = { $subject } was { $value }, over a base of 10 °C
+day-night = { $subject } had a day-night difference of { $value }, as the mean by day less the mean at night
+daily-range = { $subject } had a daily range of { $value } on average, from each day's lowest to its highest
+was-within = { $subject } was { $range } for { $length }
+was-outside = { $subject } was outside { $range } for { $length }
+row-of-spread = { $low } to { $high }, mean { $mean }
+comparison = The { $what } was highest for { $higher }, at { $high }, and lowest for { $lower }, at { $low }: a difference of { $difference }.
+not-understood = I did not understand “{ $unread }”, so I give no figure. Without it I would answer this: { $understood }. Could you ask again in other words?
+no-planting-date = When was { $place } planted? Set that in the zone, or name the first day.
+no-such-day = Which day do you mean? That one has not come, or is in no calendar.
+too-many-rows = That table would be too long. Shall it be by week or by month, or of a shorter time?
+compare-with-what = With which house or time shall I compare it?
+advice-question = { $side ->
+    [above] What should I do when the { $metric } is too high?
+   *[below] What should I do when the { $metric } is too low?
+}
+
+## The journal and holds
+
+work = { $kind ->
+    [spray] spray
+    [feed] feed
+    [scouting] scouting
+    [harvest] harvest
+   *[planting] planting
+}
+entry = { $time }, { $place }, { $work }
+dilution = 1:{ $parts }
+hold-harvest = Do not pick in { $place } until { $until }: { $product } was applied on { $sprayed }.
+hold-reentry = Do not enter { $place } until { $until }: { $product } was applied on { $sprayed }.
+hold-harvest-unknown = When { $place } may be picked is not known: { $product } was applied on { $sprayed }, and its harvest interval is not on the product list. Read its label.
+hold-reentry-unknown = When { $place } may be entered is not known: { $product } was applied on { $sprayed }, and its re-entry interval is not on the product list. Read its label.
+no-because = No. { $line }
+no-hold = { $kind ->
+    [harvest] The journal shows no hold on picking in { $place }. Its last spray: { $last }.
+    [reentry] The journal shows no hold on entering { $place }. Its last spray: { $last }.
+   *[any] The journal shows no hold in { $place }. Its last spray: { $last }.
+}
+no-spray = The journal has no spray for { $place }, so it shows no hold. It knows only what was entered.
+journal-none = The journal has no entry for { $scope }.
+journal-last = The last entry is from { $age }. { $entry }.
+journal-count = { $count ->
+    [one] The journal has 1 entry for { $scope }{ $totals }.
+   *[other] The journal has { $count } entries for { $scope }{ $totals }.
+}
+journal-totals = , with { $totals } in all
+journal-not-understood = I did not find “{ $unread }” among the journal's products, kinds of work, zones or times. Could you ask again in other words?
+planted-on = { $place } was planted on { $date }.
+read-back = { $entry }. Shall I enter that in the journal?
+entered = It is in the journal. { $entry }.
+not-entered = Nothing was entered.
+not-entered-yet = Nothing is entered yet, so please say the whole sentence again.
+may-not-enter = Nothing was entered, since writing in the journal needs a token with the role write. Use the web app.
+which-product = Which product was it? Name one in each sentence.
+which-day = On which day was it?
+
+## Doses
+
+dose = At { $rate }, { $whole } takes { $result }. The working is { $sum }.
+dose-of-season = { $rate } is for the whole season and not one dressing: over the season, { $whole } takes { $result }. The working is { $sum }.
+dose-solid-or-liquid = { $solid } of a solid, or { $liquid } of a liquid
+dose-pure = { $solid } of the pure substance, and more of a product that holds only some of it
+no-area = What is the area of { $place }? Set it in the zone, or name it in the question.
 
 ## First aid
 

@@ -21,6 +21,9 @@ metric-solar_radiation = 일사량
 metric-ppfd = PPFD
 metric-daily_light_integral = 일적산광량
 metric-growing_degree_days = 적산온도
+metric-heating_setpoint = 난방 설정온도
+metric-vent_setpoint = 환기 설정온도
+metric-cooling_setpoint = 냉방 설정온도
 outside = 외부 { $metric }
 subject = { $place } { $metric }
 simulated-subject = { $place } 모의 { $metric }
@@ -60,7 +63,7 @@ implausible = { PARTICLE($subject, "은", "는") } { $value }로 나오지만 �
 stuck = { PARTICLE($subject, "은", "는") } 반나절 넘게 { $value } 그대로여서 센서가 멈췄을 수 있습니다 ({ $age }).
 latest = { PARTICLE($subject, "은", "는") } { $value }입니다 ({ $age }, { $time }).
 mean = { PARTICLE($subject, "은", "는") } 평균 { $value }였습니다
-sum = { PARTICLE($subject, "은", "는") } { $sum }입니다
+sum = { PARTICLE($subject, "은", "는") } 합계 { $sum }입니다
 spread = { PARTICLE($subject, "은", "는") } 최저 { $low }, 최고 { $high }, 평균 { $mean }였습니다
 highest = { PARTICLE($subject, "은", "는") } { $time }에 최고 { $value }였습니다
 lowest = { PARTICLE($subject, "은", "는") } { $time }에 최저 { $value }였습니다
@@ -169,18 +172,22 @@ act-delivery = 그 수신자의 설정을 확인하고 시험 메시지를 보�
 ## Findings and the brief
 
 extreme = { $side ->
-    [above] { PARTICLE($subject, "이", "가") } { $time }에 { $value }까지 올라,{ $spell } { $limit }보다 높았습니다 ({ $window }).
-   *[below] { PARTICLE($subject, "이", "가") } { $time }에 { $value }까지 떨어져,{ $spell } { $limit }보다 낮았습니다 ({ $window }).
+    [above] { PARTICLE($subject, "이", "가") } { $time }에 { $value }까지 올라,{ $spell } { $limit }보다 높았습니다.
+   *[below] { PARTICLE($subject, "이", "가") } { $time }에 { $value }까지 떨어져,{ $spell } { $limit }보다 낮았습니다.
 }
 extreme-spell = {" "}{ $length } 동안
 extreme-once = {" "}한 차례
 past-advisory = { $from }부터 { $to }까지 주의보가 있었습니다: { $message }
 few-readings = { PARTICLE($subject, "은", "는") } 그 기간 중 { $length }만 측정되었습니다.
+one-reading = { PARTICLE($subject, "은", "는") } 그 기간에 한 번만 측정되었습니다.
+covers = 살펴본 기간: { $window }.
+source-forecast = 일기예보 (기본값 Open-Meteo.com, CC BY 4.0)
+report-all = 전체 사항
 lesser-findings = 그 밖에 덜 급한 사항이 { $count }건 있습니다.
 not-judged = 문서에도 규칙에도 기준이 없어 판단하지 못한 항목: { $names }.
 more-doubts = 판단하지 못한 사항이 { $count }건 더 있습니다.
 none-beyond = 확인할 수 있었던 값 가운데 기준을 벗어난 것은 없습니다.
-week-of-zone = { $place }: 최저 { $low }, 최고 { $high }, 평균 { $mean }{ $before }.
+week-of-zone = { $place } 온도: 최저 { $low }, 최고 { $high }, 평균 { $mean }{ $before }.
 week-before = , 지난주 평균 { $mean }
 
 ## Alarms, when asked about
@@ -241,6 +248,89 @@ report-advisories = 주의보
 report-this-week = 이번 주
 report-week-before = 지난주
 report-chart = 날마다 최저부터 최고까지와 평균입니다. 회색은 지난주입니다.
+
+## Queries
+
+strftime-day = %-m월 %-d일
+now = 지금
+period = { $is_night ->
+    [true] 야간
+   *[false] 낮
+}
+subject-in-period = { $is_night ->
+    [true] 야간의 { $subject }
+   *[false] 낮 동안의 { $subject }
+}
+aggregate = { $kind ->
+    [Min] 최저값
+    [Max] 최고값
+    [Sum] 합계
+    [DayNightDifference] 주야간 차이
+    [DailyRange] 일교차
+    [HoursWithin] 범위 안 시간
+    [HoursOutside] 범위 밖 시간
+   *[Mean] 평균
+}
+degree-days = { PARTICLE($subject, "은", "는") } 기준온도 10 °C로 { $value }입니다
+day-night = { $subject }의 주야간 차이는 낮 평균에서 밤 평균을 뺀 { $value }였습니다
+daily-range = { $subject }의 일교차는 평균 { $value }였습니다
+was-within = { PARTICLE($subject, "은", "는") } { $length } 동안 { $range }에 있었습니다
+was-outside = { PARTICLE($subject, "은", "는") } { $length } 동안 { $range } 범위를 벗어났습니다
+row-of-spread = 최저 { $low }, 최고 { $high }, 평균 { $mean }
+comparison = { PARTICLE($what, "은", "는") } { $higher } 쪽이 { $high }로 가장 높고 { $lower } 쪽이 { $low }로 가장 낮아, { $difference } 차이입니다.
+not-understood = “{ $unread }” 부분을 이해하지 못해 수치를 드리지 않습니다. 그 부분을 빼면 이렇게 이해했습니다: { $understood }. 다른 말로 다시 물어봐 주시겠어요?
+no-planting-date = { $place } 정식일이 언제인가요? 구역에 설정하거나 시작 날짜를 말씀해 주세요.
+no-such-day = 어느 날짜인가요? 아직 오지 않았거나 달력에 없는 날입니다.
+too-many-rows = 표가 너무 길어집니다. 주별이나 월별로, 또는 더 짧은 기간으로 물어봐 주시겠어요?
+compare-with-what = 어느 동이나 기간과 비교할까요?
+advice-question = { $side ->
+    [above] { PARTICLE($metric, "이", "가") } 너무 높을 때는 어떻게 하나요?
+   *[below] { PARTICLE($metric, "이", "가") } 너무 낮을 때는 어떻게 하나요?
+}
+
+## The journal and holds
+
+work = { $kind ->
+    [spray] 방제
+    [feed] 시비
+    [scouting] 예찰
+    [harvest] 수확
+   *[planting] 정식
+}
+entry = { $time } { $place } { $work }
+dilution = { $parts }배
+hold-harvest = { PARTICLE($place, "은", "는") } { $until }까지 수확하면 안 됩니다: { $sprayed }에 { PARTICLE($product, "을", "를") } 썼습니다.
+hold-reentry = { $place }에는 { $until }까지 들어가면 안 됩니다: { $sprayed }에 { PARTICLE($product, "을", "를") } 썼습니다.
+hold-harvest-unknown = { $place }에서 언제부터 수확할 수 있는지 알 수 없습니다: { $sprayed }에 쓴 { $product }의 안전사용기간이 약제 목록에 없습니다. 라벨을 확인하세요.
+hold-reentry-unknown = { $place }에 언제부터 들어갈 수 있는지 알 수 없습니다: { $sprayed }에 쓴 { $product }의 출입 제한 시간이 약제 목록에 없습니다. 라벨을 확인하세요.
+no-because = 안 됩니다. { $line }
+no-hold = { $kind ->
+    [harvest] 일지상 { $place }에는 수확 제한이 없습니다. 마지막 방제: { $last }.
+    [reentry] 일지상 { $place }에는 출입 제한이 없습니다. 마지막 방제: { $last }.
+   *[any] 일지상 { $place }에는 제한이 없습니다. 마지막 방제: { $last }.
+}
+no-spray = 일지에 { $place } 방제 기록이 없어 제한이 없습니다. 일지에 적힌 것만 알 수 있습니다.
+journal-none = 일지에 해당 기록이 없습니다: { $scope }.
+journal-last = 마지막 기록은 { $age }입니다. { $entry }.
+journal-count = { $scope } 기록은 { $count }건{ $totals }입니다.
+journal-totals = , 모두 { $totals }
+journal-not-understood = 일지의 약제, 작업, 구역, 기간 가운데 “{ $unread }”에 해당하는 것을 찾지 못했습니다. 다른 말로 다시 물어봐 주시겠어요?
+planted-on = { $place } 정식일은 { $date }입니다.
+read-back = { $entry }. 이대로 기록할까요?
+entered = 일지에 기록했습니다. { $entry }.
+not-entered = 기록하지 않았습니다.
+not-entered-yet = 아직 기록하지 않았으니 문장 전체를 다시 말씀해 주세요.
+may-not-enter = 일지에 쓰려면 write 역할의 토큰이 필요해 기록하지 않았습니다. 웹 앱을 이용하세요.
+which-product = 어떤 약제인가요? 한 문장에 하나씩 말씀해 주세요.
+which-day = 어느 날이었나요?
+
+## Doses
+
+dose = { $rate } 기준으로 { $whole }에는 { $result }입니다. 계산은 { $sum }입니다.
+dose-of-season = { $rate }: 한 번에 주는 양이 아니라 한 작기 전체의 양이며, { $whole }에는 작기 동안 { $result }입니다. 계산은 { $sum }입니다.
+dose-solid-or-liquid = 가루면 { $solid }, 액체면 { $liquid }
+dose-pure = 함량 100% 기준 { $solid }
+no-area = { $place } 면적이 얼마인가요? 구역에 설정하거나 질문에 함께 말씀해 주세요.
 
 ## First aid
 

@@ -103,6 +103,7 @@ impl Letterhead<'_> {
         mut json: Value,
     ) -> Message {
         (json["farm"], json["title"], json["text"]) = (json!(self.farm), json!(title), json!(text));
+        let id = format!("{}-{id}", self.farm);
         let (farm, public_url) = (self.farm.clone(), self.public_url.clone());
         Message {
             id,
@@ -226,6 +227,7 @@ impl Letterhead<'_> {
             match (occasion, &one.opened_as) {
                 (Occasion::Missed, Some(opening)) => format!("{opening} {since} {}", one.message),
                 (Occasion::AllClear, _) => one.message.clone(),
+                _ if is_forecast(one) => one.message.clone(),
                 _ => format!("{} {since}", one.message),
             }
         });
@@ -242,6 +244,7 @@ impl Letterhead<'_> {
             _ if !one.sources.is_empty() => {
                 one.sources.iter().map(|own| place_of(words, own)).collect()
             }
+            _ if is_forecast(one) => vec![say!(words, "source-forecast")],
             Some(rule) => vec![say!(words, "source-rule", rule)],
             None => Vec::from_iter(
                 (one.cause() != Cause::Delivery).then(|| say!(words, "source-sensors")),
@@ -251,6 +254,11 @@ impl Letterhead<'_> {
         lines.extend(cites.then(|| say!(words, "source", sources = sources.join("; "))));
         lines.join("\n")
     }
+}
+
+fn is_forecast(advisory: &Advisory) -> bool {
+    advisory.cause() == Cause::Other
+        && advisory.rule.as_ref().is_some_and(|own| own.as_str() == "guard-forecast")
 }
 
 fn distinct(all: impl Iterator<Item = String>) -> Vec<String> {

@@ -37,6 +37,7 @@ pub fn report_page(farm: &FarmId, report: &WeeklyReport) -> String {
                     p.aside { "[" (at + 1) "] " (place_of(words, source)) }
                 }
                 @for metric in Metric::ALL { (section(words, report, metric.as_str())) }
+                p.aside { (say!(words, "report-chart")) }
                 h2 { (say!(words, "report-advisories")) }
                 table {
                     (heads([say!(words, "report-zone"), say!(words, "report-this-week"), say!(words, "report-week-before")]))
@@ -44,6 +45,8 @@ pub fn report_page(farm: &FarmId, report: &WeeklyReport) -> String {
                         tr { th scope="row" { (zone.name) } @for count in zone.advisories { td { (count) } } }
                     }
                 }
+                h2 { (say!(words, "report-all")) }
+                ul.aside { @for finding in &brief.findings { li { (finding.text) } } }
             } }
         }
     };
@@ -61,6 +64,8 @@ fn section(words: Words, report: &WeeklyReport, metric: &str) -> Markup {
     let days = || zones.iter().flat_map(|(_, week)| &week.days).map(|day| day.spread);
     let (low, high) =
         days().fold((f64::MAX, f64::MIN), |(low, high), day| (low.min(day.min), high.max(day.max)));
+    let step = 10f64.powf((high - low).max(0.1).log10().floor());
+    let (low, high) = ((low / step).floor() * step, (high / step).ceil() * step);
     let cell = |value: Option<f64>| value.map_or("–".to_owned(), |own| words.value(metric, own));
     let names = [
         say!(words, "report-zone"),
@@ -78,7 +83,7 @@ fn section(words: Words, report: &WeeklyReport, metric: &str) -> Markup {
             table {
                 (heads(names))
                 @for (zone, MetricWeek { this_week: now, week_before: before, .. }) in &zones {
-                    @let change = now.zip(*before).map(|(now, before)| now.mean - before.mean);
+                    @let change = now.zip(*before).map(|(now, before)| words.rounded(metric, now.mean) - words.rounded(metric, before.mean));
                     tr {
                         th scope="row" { (zone.name) }
                         @for value in [now.map(|own| own.min), now.map(|own| own.mean), now.map(|own| own.max), before.map(|own| own.mean)] {
@@ -91,7 +96,6 @@ fn section(words: Words, report: &WeeklyReport, metric: &str) -> Markup {
             @for (zone, week) in zones.iter().filter(|(_, week)| !week.days.is_empty()) {
                 figure { figcaption { (zone.name) } (chart(words, week, (low, high), report.brief.to)) }
             }
-            p.aside { (say!(words, "report-chart")) }
         }
     }
 }

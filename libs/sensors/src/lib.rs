@@ -1,5 +1,6 @@
 //! Sensors: their logs and messages, the series that those become, and the words for their figures.
 
+mod query;
 pub mod readings;
 pub mod series;
 mod words;

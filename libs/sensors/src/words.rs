@@ -69,15 +69,20 @@ impl Words {
         Glossary::name_in(self.0, id)
     }
 
-    pub fn value(self, metric: &str, value: f64) -> String {
-        let unit = standard(metric).map_or("", |standard| standard.unit);
-        let scale = match unit {
+    /// As `value` shows it.
+    pub fn rounded(self, metric: &str, value: f64) -> f64 {
+        let scale = match standard(metric).map_or("", |standard| standard.unit) {
             "ppm" | "lx" | "W/m²" | "µmol/m²/s" => 1.0,
             "kPa" | "dS/m" | "pH" | "" => 100.0,
             _ => 10.0,
         };
         // Adding zero turns -0 into 0.
-        let figure = (value * scale).round() / scale + 0.0;
+        (value * scale).round() / scale + 0.0
+    }
+
+    pub fn value(self, metric: &str, value: f64) -> String {
+        let (unit, figure) =
+            (standard(metric).map_or("", |own| own.unit), self.rounded(metric, value));
         match unit {
             "" | "pH" => figure.to_string(),
             "%" => format!("{figure}%"),
@@ -128,6 +133,26 @@ impl Words {
             }
         };
         smaller.map(|smaller| format!("{larger} {smaller}")).unwrap_or(larger)
+    }
+
+    /// To the minute, however long.
+    pub fn exact_hours(self, milliseconds: i64) -> String {
+        let minutes = (milliseconds + MINUTE / 2) / MINUTE;
+        match (minutes / 60, minutes % 60) {
+            (0, count) => say!(self, "minutes", count),
+            (count, 0) => say!(self, "hours", count),
+            (count, rest) => {
+                format!("{} {}", say!(self, "hours", count), say!(self, "minutes", count = rest))
+            }
+        }
+    }
+
+    /// The day of a range, or its first and last.
+    pub fn days(self, range: &Range<i64>, zone: &Zone) -> String {
+        let [from, to] = [range.start, range.end - 1].map(|own| {
+            Time(own).local(&zone.time_zone()).strftime(&say!(self, "strftime-day")).to_string()
+        });
+        if from == to { from } else { say!(self, "range", from, to) }
     }
 
     /// As `length`, but never in days.

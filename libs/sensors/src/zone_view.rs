@@ -13,8 +13,9 @@ use smartfarm_schemas::time::{DAY, HOUR, Time};
 use smartfarm_schemas::zones::{LatestReading, Probe, Series, ZoneRecord};
 
 use crate::series::{
-    CLOCK_SLACK, Daylight, Heard, LIGHT_METRICS, Point, ProbeSamples, STUCK_AFTER, Sample, Summary,
-    daily_light_integrals, dew_point, flags, growing_degree_days, paired, standard, trusted, vpd,
+    AIR_SETPOINT, CLOCK_SLACK, Daylight, Heard, LIGHT_METRICS, Point, ProbeSamples, SETPOINTS,
+    STUCK_AFTER, Sample, Summary, daily_light_integrals, dew_point, flags, growing_degree_days,
+    paired, setpoints_of, standard, trusted, vpd,
 };
 
 pub const READS_AT_ONCE: usize = 16;
@@ -47,6 +48,11 @@ pub trait SeriesSource: Send + Sync {
     ) -> Result<Summary, Self::Error>;
 }
 
+/// As it is, and not as something to derive it from.
+fn holds(series: &Series, metric: &str) -> bool {
+    series.probe.metric == metric || SETPOINTS.contains(&metric)
+}
+
 pub struct ZoneView<S> {
     pub series: Arc<S>,
     pub place: Place,
@@ -67,6 +73,9 @@ impl<S: SeriesSource> ZoneView<S> {
             _ => &[],
         };
         let mut sources = self.measuring(metric);
+        if SETPOINTS.contains(&metric) {
+            sources.extend(setpoints_of(metric, self.measuring(AIR_SETPOINT), |own| &own.probe));
+        }
         let others = from.iter().map(|metric| self.measuring(metric)).find(|own| !own.is_empty());
         // Last year's log with a column of VPD must not hide the one that today's readings give.
         if !sources.iter().any(|series| series.is_live) {
@@ -169,7 +178,7 @@ impl<S: SeriesSource> ZoneView<S> {
         let end = (now.0 + CLOCK_SLACK).min((series.last_day + 1) * DAY);
         let range = end - 2 * DAY - longer..end;
         let own = Heard::of(&self.series.points(&self.place, series, range.clone()).await?, now.0);
-        if series.probe.metric == metric {
+        if holds(series, metric) {
             return Ok((series.probe.clone(), own));
         }
         let air = match self.thermometer_beside(&series.probe) {
@@ -192,7 +201,7 @@ impl<S: SeriesSource> ZoneView<S> {
         series: &Series,
         range: Range<i64>,
     ) -> Result<(Probe, Vec<Sample>), S::Error> {
-        if series.probe.metric == metric {
+        if holds(series, metric) {
             return Ok((
                 series.probe.clone(),
                 self.series.samples(&self.place, series, range).await?,
@@ -237,6 +246,11 @@ impl<S: SeriesSource> ZoneView<S> {
         })
     }
 
+    pub fn unit_of(&self, metric: &str) -> Option<String> {
+        let of_column = || self.sources(metric).first()?.probe.unit.clone();
+        standard(metric).map(|own| own.unit.to_owned()).or_else(of_column)
+    }
+
     /// Over all of a metric's probes.
     pub async fn figures(
         &self,
@@ -261,9 +275,7 @@ impl<S: SeriesSource> ZoneView<S> {
         let figures = Figures {
             zone: self.place.zone.clone(),
             metric: metric.to_owned(),
-            unit: standard(metric)
-                .map(|standard| standard.unit.to_owned())
-                .or_else(|| sources.first()?.probe.unit.clone()),
+            unit: self.unit_of(metric),
             from: Time(range.start),
             to: Time(range.end - 1),
             count: summary.count,
@@ -283,7 +295,7 @@ impl<S: SeriesSource> ZoneView<S> {
         series: &Series,
         range: Range<i64>,
     ) -> Result<Summary, S::Error> {
-        if series.probe.metric == metric {
+        if holds(series, metric) {
             return self.series.summary(&self.place, series, range).await;
         }
         Ok(Summary::of(metric, self.track(metric, series, range).await?.1))

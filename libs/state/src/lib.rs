@@ -13,6 +13,7 @@ mod feed;
 mod feedback;
 mod followed;
 mod inbox;
+mod journal;
 mod log;
 mod mourning;
 mod originals;
@@ -49,6 +50,7 @@ pub use feedback::FeedbackLog;
 pub use followed::FollowedObjects;
 use futures::future::BoxFuture;
 pub use inbox::{Inbox, Upload, measure};
+pub use journal::Journal;
 pub use log::Log;
 pub use originals::Originals;
 pub use origins::Origins;
@@ -63,6 +65,7 @@ pub use settings::Settings;
 use smartfarm_jetstream::{Bus, BusError, Doing, topology};
 use smartfarm_schemas::alerts::ALERT_FORMAT;
 use smartfarm_schemas::ids::FarmId;
+use smartfarm_schemas::journal::PRODUCT_FORMAT;
 use smartfarm_schemas::recipients::RECIPIENT_FORMAT;
 pub use tokens::{TokenStore, Tokens, new_secret, server_hash};
 pub use trash::Trash;
@@ -99,6 +102,7 @@ pub struct EachStore {
     pub alerts: Arc<Alerts>,
     pub recipients: Arc<Recipients>,
     pub zones: Arc<Zones>,
+    pub journal: Arc<Journal>,
     pub csv_headers: Arc<CsvHeaders>,
     pub receipts: Arc<Receipts>,
 }
@@ -212,6 +216,13 @@ impl FarmState {
             scrubs: scrubs.clone(),
             series: series.clone(),
         });
+        let journal = Arc::new(Journal {
+            bus: bus.clone(),
+            stream: bus.stream(topology::JOURNAL).await?,
+            products: Records::new(bus.bucket(topology::PRODUCTS).await?, PRODUCT_FORMAT),
+            zones: zones.clone(),
+            mirrors: Default::default(),
+        });
         let csv_headers = Arc::new(CsvHeaders {
             by_subject: Default::default(),
             readings: readings.clone(),
@@ -250,6 +261,7 @@ impl FarmState {
             alerts,
             recipients,
             zones,
+            journal,
             csv_headers,
             receipts,
         })))

@@ -7,7 +7,7 @@ use opentelemetry::Context;
 use smartfarm_jetstream::BusError;
 use smartfarm_schemas::advice::{Advisory, FarmAdvisory};
 use smartfarm_schemas::alerts::{ALERT_FORMAT, AlertingRecord};
-use smartfarm_schemas::ids::{FarmId, RecipientId};
+use smartfarm_schemas::ids::{FarmId, Place, RecipientId};
 use smartfarm_schemas::recipients::{Post, RecipientRecord};
 
 use crate::advisories::Advisories;
@@ -69,6 +69,19 @@ impl Recipients {
         self.change_post(farm, id, |post| post.unsent.retain(|own| !unsent.contains(own)))
             .await
             .map(drop)
+    }
+
+    /// Whoever had no other zone hears of all from now on, and not of none.
+    pub async fn forget_zone(&self, Place { farm, zone }: &Place) -> Result<(), BusError> {
+        for id in self.of(farm).await?.keys() {
+            let forget = |record: &mut Option<RecipientRecord>| {
+                record
+                    .iter_mut()
+                    .for_each(|own| own.recipient.wishes.zones.retain(|own| own != zone));
+            };
+            self.change(farm, id, forget).await?;
+        }
+        Ok(())
     }
 
     pub async fn all_alerting(&self) -> Result<Vec<(FarmId, Arc<AlertingRecord>)>, BusError> {

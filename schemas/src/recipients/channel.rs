@@ -21,6 +21,9 @@ pub enum ChannelKind {
 }
 
 impl ChannelKind {
+    pub const ALL: [Self; 5] =
+        [Self::Ntfy, Self::Telegram, Self::Email, Self::Webhook, Self::WebPush];
+
     pub fn as_str(self) -> &'static str {
         ["ntfy", "telegram", "email", "webhook", "web_push"][self as usize]
     }

@@ -17,8 +17,8 @@ fn floor(folder: &str) -> u8 {
         ("", "jetstream") => 1,
         (
             "libs",
-            "advice" | "answers" | "facts" | "formats" | "language" | "notices" | "pictures"
-            | "ranking" | "sensors",
+            "advice" | "answers" | "facts" | "formats" | "journal" | "language" | "notices"
+            | "pictures" | "ranking" | "sensors",
         ) => 1,
         ("libs", "channels" | "llama" | "models" | "qdrant-embedded" | "state" | "stores") => 2,
         ("workers" | "doors", _) => 3,

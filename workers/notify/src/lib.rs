@@ -65,6 +65,7 @@ impl Errands {
 
 impl Notify {
     pub async fn dispatch_until(self, stop: CancellationToken) {
+        sending::start_counting();
         let mut errands = Errands::default();
         let dispatch = async {
             loop {

@@ -9,7 +9,7 @@ use smartfarm_jetstream::BusError;
 use smartfarm_notices::{Letterhead, Message, Notice, Roll, may_try, note_failure, note_success};
 use smartfarm_schemas::alerts::Alert;
 use smartfarm_schemas::ids::{FarmId, RecipientId, ZoneId};
-use smartfarm_schemas::recipients::{Post, RecipientRecord, TestResult};
+use smartfarm_schemas::recipients::{ChannelKind, Post, RecipientRecord, TestResult};
 use smartfarm_schemas::time::Time;
 use smartfarm_schemas::zones::Zone;
 use smartfarm_sensors::Words;
@@ -20,6 +20,15 @@ const CLAIM: i64 = PATIENCE.as_millis() as i64 + 3000;
 
 smartfarm_jetstream::metrics! {
     SENT: IntCounterVec = counter("notifications_total", ["channel", "outcome"], "Tries of messages to people: delivered or failed.");
+}
+
+/// So that the first failure shows as an increase.
+pub fn start_counting() {
+    for channel in ChannelKind::ALL {
+        ["delivered", "failed"]
+            .iter()
+            .for_each(|own| SENT.with_label_values(&[channel.as_str(), own]).inc_by(0));
+    }
 }
 
 /// How one farm stands at one moment.

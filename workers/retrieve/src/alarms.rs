@@ -25,17 +25,15 @@ impl Retrieve {
         request: &AskRequest,
         zones: &[ZoneView],
     ) -> Result<Report, BusError> {
-        let (words, zone) = (
-            Words(Language::of_asker(&request.question)),
-            asked.zone.as_ref().or(request.zone.as_ref()),
-        );
+        let (words, named) =
+            (Words(Language::of_asker(&request.question)), asked.zones_for(request.zone.as_ref()));
         // `notify` may not have come to the advisory that the asker has just heard.
         for open in zones.iter().flat_map(|zone| zone.record.open_advisories()) {
             self.state.alerts.admit(farm, open).await?;
         }
         let is_meant = |alert: &Alert| {
             asked.strange_zone.is_none()
-                && zone.is_none_or(|zone| alert.opened.zone == *zone)
+                && (named.is_empty() || named.contains(&alert.opened.zone))
                 && alert.received <= said_at
                 && alert.answer.acknowledged.is_none_or(|time| time == said_at)
         };

@@ -1,5 +1,6 @@
 //! A question about harm to a person is answered before any search, and needs no store or model.
 
+use smartfarm_answers::work::confirmation;
 use std::time::Duration;
 
 use smartfarm_answers::FirstAid;
@@ -15,7 +16,8 @@ const NUMBER_TIMEOUT: Duration = Duration::from_secs(2);
 
 impl Retrieve {
     pub(crate) async fn first_aid(&self, farm: &FarmId, question: &str) -> Option<AskReply> {
-        let aid = FirstAid::called_for(question)?;
+        // A bare yes or no is too short for the classifier, and is no emergency.
+        let aid = FirstAid::called_for(question).filter(|_| confirmation(question).is_none())?;
         let number = within(NUMBER_TIMEOUT, self.emergency_number(farm)).await.unwrap_or_default();
         Some(aid.reply(Language::of_asker(question), number.as_deref()))
     }

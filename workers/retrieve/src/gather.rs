@@ -39,6 +39,7 @@ impl Retrieve {
             overview: vec![],
             remedy: None,
             report: None,
+            scale: Default::default(),
             still_reading: 0,
             timings_ms: Timings::new(),
         };
@@ -46,7 +47,8 @@ impl Retrieve {
         if request.photo.is_none() {
             self.report(asker, &glossary, &mut evidence).await?;
         }
-        if evidence.report.is_some() {
+        let goes_on_to = evidence.report.as_ref().map(|own| own.goes_on_to.clone());
+        if goes_on_to == Some(None) {
             return Ok(evidence);
         }
         // Beside a photo, a text answer to "what is this?" would read as a diagnosis.
@@ -64,6 +66,9 @@ impl Retrieve {
                 Some((zone, rest)) => crop_of(&zone).inspect(|_| question = rest),
                 None => request.zone.as_ref().and_then(crop_of),
             };
+            if let Some(other) = goes_on_to.flatten().filter(|own| *own != request.question) {
+                question = other;
+            }
             let surveys = filters.takes(Step::Overview) && filters.allows(Channel::Graph);
             if let Some(survey) = glossary.survey(&question).filter(|_| surveys) {
                 let scope =

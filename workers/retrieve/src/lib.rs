@@ -18,6 +18,7 @@ mod remedy;
 mod reranking;
 mod rewrite;
 mod space;
+mod work;
 
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};

@@ -37,17 +37,20 @@ impl Manuals for FarmManuals<'_> {
 }
 
 impl Retrieve {
-    /// Gives the evidence a report if the question is about readings.
+    /// Gives the evidence a report if the question is about readings or the farm's work.
     pub(crate) async fn report(
         &self,
         asker: &Asker,
         glossary: &Glossary,
         evidence: &mut Evidence,
     ) -> Result<(), Failure> {
-        let asked_at =
-            Time(evidence.deadline_ms.saturating_sub(evidence.request.timeout_ms()) as i64);
-        let (Evidence { request, degraded, .. }, farm) = (&mut *evidence, &asker.farm);
+        let (asked_at, farm) = (evidence.asked_at(), &asker.farm);
         let zones = &self.state.zones.list(Some(farm)).await?;
+        self.about_work(asker, zones, glossary, evidence).await?;
+        if evidence.report.as_ref().is_some_and(|own| own.goes_on_to.is_none()) {
+            return Ok(());
+        }
+        let Evidence { request, degraded, .. } = &mut *evidence;
         let Some(mut asked) = self.understand(asker, request, zones, glossary).await? else {
             return Ok(());
         };
@@ -60,7 +63,7 @@ impl Retrieve {
                     Some(self.react(farm, (reaction, asked_at), &asked, request, zones).await?);
                 return Ok(());
             }
-            Aim::Check if asked.window.is_none() => vec![],
+            Aim::Check if asked.windows.is_empty() => vec![],
             Aim::Check | Aim::Alarms | Aim::Week => self.state.advisories.recent(farm).await?,
             _ => vec![],
         };
@@ -71,8 +74,15 @@ impl Retrieve {
             filters: &request.filters,
             degraded,
         };
-        let survey = Survey { zones, advisories, glossary, manuals, now: Time::now() };
-        evidence.report = report(&asked, request, survey).await?;
+        let book = &match asked.aim {
+            Aim::Check | Aim::Week => self.state.journal.book(farm).await?,
+            _ => Default::default(),
+        };
+        let survey = Survey { zones, advisories, book, glossary, manuals, now: Time::now() };
+        if let Some(mut own) = report(&asked, request, survey).await? {
+            own.lines.splice(..0, evidence.report.take().into_iter().flat_map(|holds| holds.lines));
+            evidence.report = Some(own);
+        }
         Ok(())
     }
 
@@ -85,10 +95,11 @@ impl Retrieve {
         let (zones, advisories) =
             (&self.state.zones.list(Some(farm)).await?, &self.state.advisories.recent(farm).await?);
         let ((_, glossary), mut degraded) = (self.state.edits.glossary(farm).await?, vec![]);
+        let book = &self.state.journal.book(farm).await?;
         let (glossary, filters) = (&*glossary, &Filters::default());
         let manuals =
             &mut FarmManuals { retrieve: self, farm, glossary, filters, degraded: &mut degraded };
-        let survey = Survey { zones, advisories, glossary, manuals, now: Time::now() };
+        let survey = Survey { zones, advisories, book, glossary, manuals, now: Time::now() };
         let mut digest = match is_weekly {
             true => json!(weekly_report(survey, scope).await?),
             false => json!(brief(survey, scope).await?),

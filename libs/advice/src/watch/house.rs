@@ -1,12 +1,12 @@
 //! A house that its heating does not keep warm, and water that condenses on the crop.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-use smartfarm_language::{pattern, say};
+use smartfarm_language::say;
 use smartfarm_schemas::advice::{Advisory, Cause, Severity};
 use smartfarm_schemas::time::{HOUR, MINUTE};
-use smartfarm_sensors::series::{ProbeSamples, Sample, beside, dew_point, of_metric, run_start};
+use smartfarm_sensors::series::{
+    AIR_SETPOINT, HEATING_SETPOINT, ProbeSamples, Sample, beside, dew_point, of_metric, run_start,
+    setpoints_of,
+};
 
 use super::Look;
 use super::signs::{Guards, Sign, guard};
@@ -24,16 +24,9 @@ const WET_FOR: i64 = 15 * MINUTE;
 /// The time constant with which a fruit follows the air.
 const FRUIT_LAG: f64 = HOUR as f64;
 
-/// The lowest setpoint that is not for venting or cooling. It holds until it is sent again.
-fn heating_setpoint(sound: &[ProbeSamples], time: i64) -> Option<f64> {
-    static HEATS: LazyLock<Regex> = LazyLock::new(|| pattern("heat|heiz|verwarm|varme|난방"));
-    static COOLS: LazyLock<Regex> =
-        LazyLock::new(|| pattern("vent|cool|lüft|max|limit|threshold|환기|냉방|상한"));
-    let all = || of_metric(sound, "air_temperature_setpoint");
-    let has_named = all().any(|(probe, _)| HEATS.is_match(&probe.column));
-    let is_heating =
-        |column| if has_named { HEATS.is_match(column) } else { !COOLS.is_match(column) };
-    let own = all().filter(|(probe, _)| is_heating(&probe.column));
+/// The lowest, if there are several. It holds until it is sent again.
+fn heating_setpoint(setpoints: &[&ProbeSamples], time: i64) -> Option<f64> {
+    let own = setpoints.iter();
     own.filter_map(|(_, own)| Some(own[..own.partition_point(|(set, _)| *set <= time)].last()?.1))
         .reduce(f64::min)
         .filter(|celsius| *celsius <= 35.0)
@@ -61,13 +54,16 @@ impl Look<'_> {
         sound: &[ProbeSamples],
     ) -> Option<(String, Vec<Advisory>)> {
         let (named, key) = (guard(guards, HEATING)?, format!("guard:{HEATING}"));
+        let setpoints =
+            setpoints_of(HEATING_SETPOINT, of_metric(sound, AIR_SETPOINT).collect(), |own| &own.0);
         let sign = self.sign_of_each(of_metric(sound, AIR).map(|(_, own)| lately(own)), |air| {
             let (time, value) = air[air.len() - 1];
-            let Some(setpoint) = heating_setpoint(sound, time) else { return Sign::Unseen };
+            let Some(setpoint) = heating_setpoint(&setpoints, time) else { return Sign::Unseen };
             if setpoint - value <= SHORTFALL.1 {
                 return Sign::Good;
             }
-            let short = |(time, own): &Sample| Some((*time, heating_setpoint(sound, *time)? - own));
+            let short =
+                |(time, own): &Sample| Some((*time, heating_setpoint(&setpoints, *time)? - own));
             let since =
                 run_start(&Vec::from_iter(air.iter().filter_map(short)), |own| own > SHORTFALL.0);
             let Some(since) = since.filter(|since| time - since >= SHORT_FOR) else {

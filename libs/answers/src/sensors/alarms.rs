@@ -14,9 +14,9 @@ use super::findings::{Finding, Urgency, advisory_lines, told, told_advisory};
 
 impl<S: SeriesSource> Survey<'_, S> {
     /// An alarm reaches a phone wherever its owner stands, so only a zone that is named narrows it.
-    pub(super) fn alarms(&self, named: Option<&ZoneId>, words: Words) -> Report {
+    pub(super) fn alarms(&self, named: &[ZoneId], words: Words) -> Report {
         let mut recent = Vec::from_iter(self.advisories.iter().filter(|one| {
-            named.is_none_or(|zone| one.zone == *zone)
+            (named.is_empty() || named.contains(&one.zone))
                 && (one.state == AdvisoryState::Open || self.now.0 - one.time.0 <= DAY)
         }));
         // Of a frost and its forewarning, the frost.

@@ -1,8 +1,10 @@
 //! The brief: the findings of "Was anything wrong?", for the last day or week.
 
+use smartfarm_journal::{Book, told_hold};
 use smartfarm_language::{Glossary, say};
 use smartfarm_schemas::advice::{Advisory, AdvisoryState, Report, WHOLE_FARM};
 use smartfarm_schemas::brief::{Brief, BriefFinding, Scope};
+use smartfarm_schemas::journal::Hold;
 use smartfarm_schemas::time::{DAY, Time};
 use smartfarm_sensors::{SeriesSource, Words, ZoneView};
 
@@ -17,6 +19,7 @@ pub struct Survey<'a, S> {
     pub zones: &'a [ZoneView<S>],
     /// Those of the last two weeks, each in its latest state.
     pub advisories: &'a [Advisory],
+    pub book: &'a Book,
     pub glossary: &'a Glossary,
     pub manuals: &'a mut dyn Manuals,
     pub now: Time,
@@ -54,7 +57,7 @@ impl<'a, S: SeriesSource> Survey<'a, S> {
     ) -> Result<(Vec<Finding>, Report), S::Error> {
         let ((words, inquiries), mut report) = (self.inquiries(scope), Report::default());
         let asked = SensorQuestion {
-            window: Some(Window::Past(length)),
+            windows: vec![Window::Past(length)],
             ..SensorQuestion::aiming(Aim::Check)
         };
         let mut findings = self.check(&asked, words).findings(&inquiries, &mut report).await?;
@@ -64,8 +67,9 @@ impl<'a, S: SeriesSource> Survey<'a, S> {
             let one = one.in_tongue(words.tongue());
             let lines = advisory_lines(&one, one.message.clone());
             Finding {
-                urgency: Urgency::Advisory,
-                gravity: 0.0,
+                urgency: Urgency::Warning,
+                // An alarm that reaches nobody is worse than any other warning.
+                gravity: f64::MAX,
                 zone: one.zone,
                 metric: None,
                 lines,
@@ -78,6 +82,22 @@ impl<'a, S: SeriesSource> Survey<'a, S> {
         }
         report.lines.extend(inquiries.is_empty().then(|| plain(say!(words, "no-readings-yet"))));
         report.lines.extend(told(&findings, words, false, |own| name_of(own, &inquiries)));
+        // However much else is wrong, nobody may miss a hold.
+        for inquiry in &inquiries {
+            let (id, zone) = (&inquiry.zone.place.zone, &inquiry.zone.record.zone);
+            let is_news =
+                |hold: &Hold| hold.until.is_some() || self.now.0 - hold.sprayed.0 < 14 * DAY;
+            for hold in self.book.holds(id, zone, self.now).into_iter().filter(is_news) {
+                let line = plain(told_hold(words, &inquiry.place(), &hold, &zone.time_zone()));
+                report.lines.push(line.clone());
+                findings.push(inquiry.finding(
+                    if hold.until.is_some() { Urgency::Unadvised } else { Urgency::Doubt },
+                    None,
+                    vec![line],
+                ));
+            }
+        }
+        sort(&mut findings);
         Ok((findings, report))
     }
 

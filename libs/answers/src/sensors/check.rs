@@ -109,12 +109,20 @@ impl Check<'_> {
         }
         let all_figures = !self.asked.metrics.is_empty() || worst >= Some(Urgency::Doubt);
         report.lines.extend(told(&findings, words, all_figures, |own| name_of(own, inquiries)));
+        if let Some((past, own)) = self.past().zip(inquiries.first()).filter(|_| !all_figures) {
+            let settings = &own.zone.record.zone;
+            report.say(say!(
+                words,
+                "covers",
+                window = words.window(&past.range(own.now, settings), settings)
+            ));
+        }
         report.is_answer = worst.is_some_and(|own| own.severity().is_some());
         Ok(())
     }
 
     fn past(&self) -> Option<Window> {
-        self.asked.window.filter(|window| *window != Window::Now)
+        self.asked.window().filter(|window| *window != Window::Now)
     }
 
     /// The worst first.

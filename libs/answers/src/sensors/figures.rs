@@ -1,4 +1,4 @@
-//! The latest value, and the highest, lowest, mean or time beyond a limit over a window.
+//! The latest value of a metric, and how long it has been beyond a limit.
 
 use std::ops::Range;
 
@@ -8,11 +8,11 @@ use smartfarm_schemas::advice::{Advisory, Line, Report};
 use smartfarm_schemas::readings::Flag;
 use smartfarm_schemas::time::{DAY, Time};
 use smartfarm_schemas::zones::LatestReading;
-use smartfarm_sensors::series::{CLOCK_SLACK, FRESH_FOR, Sample, run_start, time_where};
+use smartfarm_sensors::series::{CLOCK_SLACK, FRESH_FOR, Sample, run_start};
 use smartfarm_sensors::{SeriesSource, Words, ZoneView};
 
+use super::Aim;
 use super::findings::{Finding, Urgency, told_advisory};
-use super::{Aim, SensorQuestion, Window};
 
 /// How far back an unbroken run is followed.
 const LONGEST_RUN: i64 = 7 * DAY;
@@ -45,39 +45,6 @@ impl<S: SeriesSource> Inquiry<'_, S> {
             sources.iter().map(|series| series.probe.device.as_str()),
             metric,
         )
-    }
-
-    pub async fn figures(
-        &self,
-        asked: &SensorQuestion,
-        report: &mut Report,
-    ) -> Result<(), S::Error> {
-        for metric in &asked.metrics {
-            let window = match (&asked.aim, asked.window) {
-                (Aim::Figures | Aim::TimeBeyond { .. }, None) => Window::Now,
-                (Aim::Highest | Aim::Lowest | Aim::Mean, None | Some(Window::Now)) => {
-                    Window::Past(DAY)
-                }
-                (_, window) => window.unwrap_or(Window::Now),
-            };
-            let line = match (&asked.aim, window) {
-                (Aim::TimeBeyond { limit, is_above }, Window::Now) => {
-                    self.run_beyond(metric, *limit, *is_above, report).await?
-                }
-                (_, Window::Now) => self.latest(metric, report).await?,
-                _ => {
-                    self.over(
-                        metric,
-                        &asked.aim,
-                        window.range(self.now, &self.zone.record.zone),
-                        report,
-                    )
-                    .await?
-                }
-            };
-            report.say(line);
-        }
-        Ok(())
     }
 
     /// The probes that have spoken lately, or else the last that did. Those that are flagged only if all are.
@@ -156,7 +123,7 @@ impl<S: SeriesSource> Inquiry<'_, S> {
             .min_by_key(|(start, _)| *start))
     }
 
-    async fn run_beyond(
+    pub async fn run_beyond(
         &self,
         metric: &str,
         limit: f64,
@@ -185,61 +152,6 @@ impl<S: SeriesSource> Inquiry<'_, S> {
             self.words.value(metric, value),
             self.words.age(time, self.now)
         ))
-    }
-
-    pub async fn over(
-        &self,
-        metric: &str,
-        aim: &Aim,
-        range: Range<i64>,
-        report: &mut Report,
-    ) -> Result<String, S::Error> {
-        let (words, subject, settings) = (self.words, self.subject(metric), &self.zone.record.zone);
-        let (figures, summary) = self.zone.figures(metric, range.clone()).await?;
-        let window = words.window(&range, settings);
-        let (Some(min), Some(max), Some(mean), Some(Time(last))) =
-            (summary.min, summary.max, figures.mean, figures.last)
-        else {
-            let latest = self.latest(metric, &mut Report::default()).await?;
-            return Ok(say!(words, "no-readings-then", window, latest));
-        };
-        report.readings.push(figures);
-        let (value, when) =
-            (|value| words.value(metric, value), |time| words.time(time, &settings.time_zone()));
-        let said = match aim {
-            Aim::Highest => {
-                say!(words, "highest", subject, value = value(max.1), time = when(max.0))
-            }
-            Aim::Lowest => say!(words, "lowest", subject, value = value(min.1), time = when(min.0)),
-            Aim::Mean => say!(words, "mean", subject, value = value(mean)),
-            Aim::TimeBeyond { limit, is_above } => {
-                let tracks = self.zone.trusted_tracks(metric, range.clone()).await?;
-                let longest = tracks
-                    .iter()
-                    .map(|samples| time_where(samples, |value| is_beyond(value, *limit, *is_above)))
-                    .max();
-                let (length, side) = (words.length(longest.unwrap_or(0)), Words::side(*is_above));
-                say!(words, "was-beyond", subject, side, limit = value(*limit), length)
-            }
-            _ if metric == "growing_degree_days" => {
-                let sum = value(summary.sum / self.zone.sources(metric).len() as f64);
-                say!(words, "sum", subject, sum)
-            }
-            _ => say!(
-                words,
-                "spread",
-                subject,
-                low = value(min.1),
-                high = value(max.1),
-                mean = value(mean)
-            ),
-        };
-        let age = words.age(last, self.now);
-        let told = say!(words, "with-basis", said, window, count = summary.count, age);
-        Ok(match range.end - last > FRESH_FOR {
-            true => say!(words, "ends-early", told, age),
-            false => told,
-        })
     }
 }
 

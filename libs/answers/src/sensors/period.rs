@@ -26,7 +26,6 @@ struct Breach {
 
 struct Stretch<'a> {
     metric: &'a str,
-    range: &'a Range<i64>,
     tracks: Vec<Vec<Sample>>,
     daylight: Daylight,
 }
@@ -41,12 +40,8 @@ impl<S: SeriesSource> Inquiry<'_, S> {
         report: &mut Report,
     ) -> Result<Vec<Finding>, S::Error> {
         let tracks = self.zone.trusted_tracks(metric, range.clone()).await?;
-        let stretch = Stretch {
-            metric,
-            range: &range,
-            tracks,
-            daylight: self.zone.daylight(range.clone()).await?,
-        };
+        let stretch =
+            Stretch { metric, tracks, daylight: self.zone.daylight(range.clone()).await? };
         let figures = plain(self.over(metric, &Aim::Figures, range.clone(), report).await?);
         if stretch.tracks.iter().all(Vec::is_empty) {
             return Ok(vec![self.finding(Urgency::Doubt, Some(metric), vec![figures])]);
@@ -75,12 +70,11 @@ impl<S: SeriesSource> Inquiry<'_, S> {
         }
         let covered = stretch.tracks.iter().map(|own| time_where(own, |_| true)).max().unwrap_or(0);
         if range.end - range.start - covered > (3 * HOUR).max((range.end - range.start) / 5) {
-            let said = say!(
-                self.words,
-                "few-readings",
-                subject = self.subject(metric),
-                length = self.words.length(covered)
-            );
+            let (subject, length) = (self.subject(metric), self.words.length(covered));
+            let said = match covered {
+                0 => say!(self.words, "one-reading", subject),
+                _ => say!(self.words, "few-readings", subject, length),
+            };
             findings.push(self.finding(Urgency::Doubt, Some(metric), vec![plain(said)]));
         }
         Ok(findings)
@@ -134,7 +128,7 @@ impl<S: SeriesSource> Inquiry<'_, S> {
 
     fn extreme(
         &self,
-        Stretch { metric, range, tracks, daylight }: &Stretch<'_>,
+        Stretch { metric, tracks, daylight }: &Stretch<'_>,
         breach: &Breach,
     ) -> Option<Finding> {
         let counts = |(time, value): &Sample| {
@@ -159,10 +153,9 @@ impl<S: SeriesSource> Inquiry<'_, S> {
             length => say!(words, "extreme-spell", length = words.length(length)),
         };
         let [value, limit] = [worst, breach.limit].map(|own| words.value(metric, own));
-        let (subject, side, window) =
-            (self.subject(metric), Words::side(breach.is_above), words.window(range, settings));
+        let (subject, side) = (self.subject(metric), Words::side(breach.is_above));
         let time = words.time(time, &settings.time_zone());
-        let said = plain(say!(words, "extreme", subject, side, value, time, limit, spell, window));
+        let said = plain(say!(words, "extreme", subject, side, value, time, limit, spell));
         let lines = [said].into_iter().chain(breach.then.clone()).collect();
         Some(Finding {
             gravity: gravity(metric, breach.limit, worst),

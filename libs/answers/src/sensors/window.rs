@@ -11,6 +11,8 @@ use smartfarm_schemas::time::{DAY, HOUR, MINUTE, Time};
 use smartfarm_schemas::zones::Zone;
 use smartfarm_sensors::series::Daylight;
 
+use super::dates::{Day, Days};
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Window {
     Now,
@@ -34,19 +36,28 @@ pub enum Window {
     Past(i64),
     /// The half hour around so many milliseconds ago.
     Ago(i64),
+    WeekBeforeLast,
+    SincePlanting,
+    Days(Days),
+    HourOf(Day, i8),
 }
 
-const NAMED: [(Window, &str); 12] = [
+const NAMED: [(Window, &str); 14] = [
+    (Window::WeekBeforeLast, r"(the )?week before( last)?|[지저]{2}[난번] ?주|전전 ?주|그 ?전 ?주"),
+    (
+        Window::SincePlanting,
+        r"(since|from|after) (the |we |i |it was |they were |the \w+ (was|were) )?((trans)?plant(ing|ed)?( date| day)?( them| it| out)?|\w+ went in)|(정식|심은|심고)(한|하고|일|날)? ?((날|때)?로?부터|(나서|뒤|이?후|이래|지|기준)(부터|로)?)",
+    ),
     (
         Window::LastNight,
-        r"last night|overnight|tonight|(어젯|어제 ?|지난 ?|간|오늘 ?)밤|밤 ?사이|밤새|(오늘 ?)?새벽|(엊|어제 ?)저녁",
+        r"last night|tonight|(어젯|어제 ?|지난 ?|간|오늘 ?)밤|밤 ?사이|밤새|(오늘 ?)?새벽|(엊|어제 ?)저녁",
     ),
     (Window::ThisMorning, r"this morning|오늘 ?(아침|오전)"),
     (Window::Today, r"today|오늘"),
     (Window::DayBeforeYesterday, r"(the )?day before yesterday|그저께|그제"),
     (Window::Yesterday, r"yesterday|어제"),
-    (Window::ThisWeek, r"this week|이번 ?주|금주"),
-    (Window::LastWeek, r"last week|(지난|저번) ?주"),
+    (Window::ThisWeek, r"this week('s)?|이번 ?주|금주"),
+    (Window::LastWeek, r"last week('s)?|(the )?previous week|(지난|저번|전) ?주"),
     (Window::ThisMonth, r"this month|이번 ?달"),
     (Window::LastMonth, r"last month|(지난|저번) ?달"),
     (Window::ThisYear, r"this year|올해"),
@@ -70,7 +81,7 @@ const UNITS: [(&str, i64); 6] = [
 impl Window {
     /// The first that the text names, and where.
     pub(crate) fn find(text: &str) -> Option<(Self, Range<usize>)> {
-        static NAMES: LazyLock<[Regex; 12]> =
+        static NAMES: LazyLock<[Regex; 14]> =
             LazyLock::new(|| NAMED.map(|(_, words)| pattern(words)));
         static PAST: LazyLock<Regex> = LazyLock::new(|| {
             let groups = |all: &[&str]| {
@@ -115,7 +126,58 @@ impl Window {
             .iter()
             .zip(NAMED)
             .filter_map(|(words, (window, _))| Some((window, words.find(text)?.range())));
-        Self::hour_in(text).or(past.into_iter().chain(named).min_by_key(|(_, span)| span.start))
+        let dated = Days::find(text).map(|(days, span)| (Self::Days(days), span));
+        dated
+            .or(Self::hour_in(text))
+            .or(past.into_iter().chain(named).min_by_key(|(_, span)| span.start))
+    }
+
+    /// Blanks out all that the text names. A day and an hour are one, and so are a time and "so far".
+    pub(crate) fn take_all(text: &mut String) -> Vec<Self> {
+        static SO_FAR: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(
+                r"(지금|현재|오늘|여태)까지|(up )?(un)?til+ (now|today)|(up )?to (now|date|today)",
+            )
+        });
+        let mut all = Vec::new();
+        *text = SO_FAR
+            .replace_all(text, |found: &regex::Captures<'_>| " ".repeat(found[0].len()))
+            .into_owned();
+        while let Some((window, span)) = Self::find(text).filter(|(_, span)| !span.is_empty()) {
+            text.replace_range(span.clone(), &" ".repeat(span.len()));
+            all.push((span.start, window));
+        }
+        // Beside another time, "overnight" is that time's nights.
+        if let Some(at) = text.find("overnight") {
+            text.replace_range(
+                at..at + "overnight".len(),
+                if all.is_empty() { "         " } else { "    night" },
+            );
+            all.extend(all.is_empty().then_some((at, Self::LastNight)));
+        }
+        all.sort_by_key(|(start, _)| *start);
+        let mut all = Vec::from_iter(all.into_iter().map(|(_, window)| window));
+        all.dedup();
+        match all[..] {
+            [Self::Days(Days::One(day)), Self::Hour { hour, .. }]
+            | [Self::Hour { hour, .. }, Self::Days(Days::One(day))] => {
+                vec![Self::HourOf(day, hour)]
+            }
+            _ => all,
+        }
+    }
+
+    /// What "than last week" holds that against.
+    pub fn present(self) -> Option<Self> {
+        match self {
+            Self::Yesterday | Self::DayBeforeYesterday | Self::Days(Days::One(_)) => {
+                Some(Self::Today)
+            }
+            Self::LastWeek | Self::WeekBeforeLast => Some(Self::ThisWeek),
+            Self::LastMonth => Some(Self::ThisMonth),
+            Self::LastYear => Some(Self::ThisYear),
+            _ => None,
+        }
     }
 
     fn hour_in(text: &str) -> Option<(Self, Range<usize>)> {
@@ -139,9 +201,10 @@ impl Window {
         Some((Self::Hour { hour, is_yesterday }, found.get_match().range()))
     }
 
-    /// Nights run from sunset to sunrise, and weeks from Monday. It never ends after `now`.
+    /// Nights run from sunset to sunrise, and weeks from Monday. It never ends after `now`,
+    /// and is empty for a date that no calendar has or a planting that is not known.
     pub fn range(self, now: Time, zone: &Zone) -> Range<i64> {
-        let daylight = Daylight::of(zone);
+        let (daylight, planted) = (Daylight::of(zone), zone.planted_on());
         let zone = &daylight.clock;
         let today = now.local(zone).date();
         let at = |date: Date, hour: i8| {
@@ -170,12 +233,20 @@ impl Window {
             }
             Self::ThisWeek => (at(monday, 0), i64::MAX),
             Self::LastWeek => (at(before(monday, 7), 0), at(monday, 0)),
+            Self::WeekBeforeLast => (at(before(monday, 14), 0), at(before(monday, 7), 0)),
+            Self::SincePlanting => planted.map_or((now.0, now.0), |date| (at(date, 0), i64::MAX)),
+            Self::Days(days) => days
+                .on(today)
+                .map_or((now.0, now.0), |(first, last)| (at(first, 0), at(before(last, -1), 0))),
+            Self::HourOf(day, hour) => {
+                day.on(today).map_or((now.0, now.0), |date| (at(date, hour), at(date, hour) + HOUR))
+            }
             Self::ThisMonth => (at(month, 0), i64::MAX),
             Self::LastMonth => (at(before(month, 1).first_of_month(), 0), at(month, 0)),
             Self::ThisYear => (at(year, 0), i64::MAX),
             Self::LastYear => (at(before(year, 1).first_of_year(), 0), at(year, 0)),
         };
-        start..end.min(now.0 + 1)
+        start..end.min(now.0 + 1).max(start)
     }
 }
 

@@ -4,6 +4,7 @@ mod alarms;
 mod library;
 mod operations;
 mod sensors;
+mod work;
 
 pub use alarms::*;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -11,6 +12,7 @@ pub use library::*;
 pub use operations::*;
 pub use sensors::*;
 use serde::de::DeserializeOwned;
+pub use work::*;
 
 /// An empty value, as `NATS_URL=` in a service file leaves, counts as none.
 pub fn given(setting: &Option<String>) -> Option<&str> {

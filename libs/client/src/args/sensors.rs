@@ -94,6 +94,14 @@ pub struct ZoneArgs {
     /// Such as seedling, flowering or harvest
     #[arg(long)]
     pub stage: Option<String>,
+    #[arg(long)]
+    pub variety: Option<String>,
+    /// The day of planting, from which degree days count
+    #[arg(long, value_name = "2026-03-01")]
+    pub planted: Option<String>,
+    /// To which rates are scaled
+    #[arg(long, value_name = "SQUARE_METRES")]
+    pub area_m2: Option<f64>,
     /// Such as Asia/Seoul [default: that of the server's machine]
     #[arg(long)]
     pub timezone: Option<String>,

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use super::setpoints::{AIR_SETPOINT, SETPOINTS};
+
 pub struct Standard {
     pub name: &'static str,
     pub unit: &'static str,
@@ -37,6 +39,7 @@ static METRICS: [Standard; 18] = [
 
 /// Also of a metric's `outside_` and `_setpoint` forms.
 pub fn standard(metric: &str) -> Option<&'static Standard> {
+    let metric = if SETPOINTS.contains(&metric) { AIR_SETPOINT } else { metric };
     let name = metric.strip_prefix("outside_").unwrap_or(metric);
     let name = name.strip_suffix("_setpoint").unwrap_or(name);
     METRICS.iter().find(|standard| standard.name == name)

@@ -8,7 +8,8 @@ use futures::TryStreamExt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smartfarm_jetstream::topology::{
-    CATALOG, FOLLOWED, INBOX, ORIGINALS, READINGS, SETTINGS, TOKENS, ZONES,
+    ALERTING, ALERTS, CATALOG, FOLLOWED, INBOX, ORIGINALS, PRODUCTS, READINGS, RECIPIENTS,
+    SETTINGS, TOKENS, ZONES,
 };
 use smartfarm_jetstream::{Bus, Doing, SnapshotLabel};
 use smartfarm_schemas::StageName;
@@ -133,7 +134,10 @@ async fn document_changes(bus: &Bus) -> Result<u64> {
 /// For a bucket that nothing could rebuild: how often it has been written. A key that is
 /// written while the server packs its bucket may be left out.
 async fn vital_changes(bus: &Bus, stream: &str) -> Result<u64> {
-    let is_vital = |bucket| [ZONES, TOKENS, SETTINGS, FOLLOWED].contains(&bucket);
+    let is_vital = |bucket| {
+        [ZONES, TOKENS, SETTINGS, FOLLOWED, RECIPIENTS, ALERTING, ALERTS, PRODUCTS]
+            .contains(&bucket)
+    };
     match stream.strip_prefix("KV_").is_some_and(is_vital) {
         true => Ok(bus.extent(stream).await?.1),
         false => Ok(0),

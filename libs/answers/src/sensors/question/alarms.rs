@@ -10,7 +10,7 @@ use smartfarm_schemas::time::DAY;
 use smartfarm_schemas::zones::Zone;
 
 use super::cues::CUES;
-use super::slots::{blank, take, take_zone};
+use super::slots::{blank, take, take_zones};
 use super::spoken::as_typed;
 use super::{Aim, SensorQuestion, is_about_nothing_else};
 use crate::sensors::window::Window;
@@ -80,10 +80,10 @@ impl SensorQuestion {
         glossary: &Glossary,
     ) -> Option<Self> {
         let mut rest = as_typed(question);
-        let (zone, strange_zone) = take_zone(&mut rest, zones);
-        let is_placed = zone.is_some() || strange_zone.is_some();
+        let (named, strange_zone) = take_zones(&mut rest, zones);
+        let is_placed = !named.is_empty() || strange_zone.is_some();
         let asked = |aim| Self {
-            zone: zone.clone(),
+            zones: named.clone(),
             strange_zone: strange_zone.clone(),
             ..Self::aiming(aim)
         };
@@ -96,8 +96,7 @@ impl SensorQuestion {
                     r"{ALARM}\S*|\b(why|set|off|triggered|caused|ring\w*|sound\w*|about|earlier|just)\b|(왜|때문|이유|울[리렸린려]|왔|온|떴|뜬|났|난|아까|방금|거[야예죠]|일)\S*"
                 ))
             });
-            let window = Window::find(&rest).map(|(_, span)| span);
-            window.into_iter().for_each(|span| blank(&mut rest, span));
+            Window::take_all(&mut rest);
             take(&mut rest, &FILLER);
             return is_about_nothing_else(&rest, is_placed, glossary).then(|| asked(Aim::Alarms));
         }
@@ -105,9 +104,9 @@ impl SensorQuestion {
             return is_about_nothing_else(&rest, is_placed, glossary).then(|| asked(Aim::Week));
         }
         let is_brief = take(&mut rest, &OWN.brief).is_some();
-        let window = Window::find(&rest).map(|(_, span)| blank(&mut rest, span));
+        let window = Window::take_all(&mut rest).pop();
         if is_brief {
-            let brief = Self { window: Some(Window::Past(DAY)), ..asked(Aim::Check) };
+            let brief = Self { windows: vec![Window::Past(DAY)], ..asked(Aim::Check) };
             return is_about_nothing_else(&rest, is_placed, glossary).then_some(brief);
         }
         let trouble = glossary.trouble_in(&rest).filter(|_| !zones.is_empty())?;

@@ -6,13 +6,25 @@ use regex::Regex;
 use smartfarm_language::pattern;
 
 /// The narrower come first.
-pub const METRICS: [(&str, &str); 16] = [
-    ("growing_degree_days", r"(growing )?degree[ -]days?|\bgdd\b|적산 ?온도|생육 ?도일"),
+pub const METRICS: [(&str, &str); 19] = [
+    (
+        "heating_setpoint",
+        r"(heat(ing|er)?|boiler) (in +)?(temp\w* )?(set[ -]?point|setting|set to|set at|target)s?( temp\w*)?|set[ -]?point for (the )?heating|heating temp\w*|난방기? ?(설정|세팅|셋팅|목표)(값| ?온도)?|난방 ?온도( ?(설정|세팅|셋팅)값?)?|난방[은이는가]? +(몇 ?도로 |얼마로 )?(설정|세팅)\S*",
+    ),
+    (
+        "vent_setpoint",
+        r"vent(s|ing|ilation)? (temp\w* )?(set[ -]?point|setting|set to|set at)s?( temp\w*)?|set[ -]?point for (the )?vent\w*|vent(ilation)? temp\w*|환기창? ?(설정|세팅|셋팅)(값| ?온도)?|환기 ?온도( ?(설정|세팅|셋팅)값?)?|환기[는가]? +(몇 ?도로 |얼마로 )?(설정|세팅)\S*",
+    ),
+    ("cooling_setpoint", r"cooling (set[ -]?point|setting)s?( temp\w*)?|냉방 ?(설정 ?)?온도"),
+    (
+        "growing_degree_days",
+        r"(growing )?degree[ -]days?|(?-u:\b)gdd(?-u:\b)|(heat|temperature) (sum|units)|(유효 ?)?(적산|누적) ?온도|생육 ?도일",
+    ),
     (
         "daily_light_integral",
-        r"daily light integral|(?-u:\b)dli(?-u:\b)|how much (sun)?light|(일 ?)?적산 ?광량",
+        r"daily light integral|(?-u:\b)dli(?-u:\b)|how much (sun)?light|light (sum|integral|total)|(total|sum of|accumulated) light|(일 ?)?(적산|누적) ?광량|광량",
     ),
-    ("solar_radiation", r"(solar )?radiation|how sunny|일사량?|햇[빛볕]"),
+    ("solar_radiation", r"(solar )?radiation|how sunny|\bsun(shine|light)?\b|일사량?|햇[빛볕]"),
     ("illuminance", r"light level|how bright|조도"),
     ("humidity_deficit", r"(humidity|moisture) deficit|수분 ?부족분?"),
     ("dew_point", r"dew ?point|이슬점( ?온도)?|노점"),
@@ -28,7 +40,7 @@ pub const METRICS: [(&str, &str); 16] = [
     ("leaf_temperature", r"(leaf|canopy) temp\w*|엽온"),
     (
         "relative_humidity",
-        r"(relative )?humid(ity)?|\b(rh|damp|muggy)\b|(상대 ?)?습도|습[해했한하]",
+        r"(relative )?humid(ity)?|\b(rh|damp(er)?|muggy|drier)\b|(상대 ?)?습도|습[해했한하]\S*|건조[해했한]\S*",
     ),
     ("co2", r"co[2₂]( ?농도| level)?|carbon dioxide|(이산화탄소|탄산 ?가스)( ?농도)?"),
     ("vpd", r"vpd|vapou?r pressure deficit|포차"),
@@ -38,7 +50,7 @@ pub const METRICS: [(&str, &str); 16] = [
 ];
 
 pub struct Cues {
-    pub metrics: [Regex; 16],
+    pub metrics: [Regex; 19],
     /// It asks what ought to be, or why.
     pub for_manuals: Regex,
     pub definition: Regex,
@@ -55,10 +67,25 @@ pub struct Cues {
     pub below: Regex,
     pub period: Regex,
     pub house: Regex,
+    /// By day, by week and by month.
+    pub groupings: [Regex; 3],
+    pub day_night: Regex,
+    pub daily_range: Regex,
+    pub sum: Regex,
+    pub compare: Regex,
+    pub which_zone: Regex,
+    pub every_zone: Regex,
+    pub joint: Regex,
+    pub inclusive: Regex,
+    pub out_of_range: Regex,
+    pub what_to_do: Regex,
+    pub clause_end: Regex,
+    pub exception: Regex,
     pub filler: Regex,
 }
 
-pub static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
+pub static CUES: LazyLock<Cues> = LazyLock::new(|| {
+    Cues {
     metrics: METRICS.map(|(_, words)| pattern(words)),
     for_manuals: pattern(
         r"\b(should|needs?|best|ideal|optim\w+|recommend\w*|keep|why|mean by|how (do|to|can|often)|surviv\w+|tolerat\w+|requir\w+|forecast|tomorrow|will)\b|적정|적온|최적|알맞|적당|좋[나은을아]|[해어아춰]야|유지[하해]|맞[추춰]|왜|방법|뜻|견[디뎌딜]|버[티텨틸]|필요|내일|예보|하려|려면",
@@ -68,7 +95,7 @@ pub static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
     ),
     degrees: pattern(r"how (hot|warm|cold|cool)|how many degrees|몇 ?도"),
     warmth: pattern(
-        r"hottest|warmest|coldest|coolest|too (hot|cold|warm)|'s (high|low)\b|(overnight|the|daily) (high|low)\b|더[웠운워]|추[웠운워]|덥|춥",
+        r"\b(hott|warm|cold|cool)(er|est)\b|too (hot|cold|warm)|'s (high|low)\b|(overnight|the|daily) (high|low)s?\b|(더[웠운워]|추[웠운워]|덥|춥|따뜻)\S*|일교차|\bdif\b",
     ),
     outside: pattern(
         r"\b(outside|outdoors?)\b|외부|바깥\S*|실외|외기|(^|[^0-9])밖([은의이]|에 +(?:몇|$)|에? *\b)",
@@ -77,12 +104,12 @@ pub static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
         r"\b(ok(ay)?|all? ?(right|good)|fine|wrong|worry|problems?|issues?|bad|normal|safe|trouble|alerts?|alarms?|warnings?|out of range|too (high|low|hot|cold|warm|humid|damp|dry)?|how (is it|are things)|how'?s (it|the (green)?house)|status)\b|괜찮\S*|(문제|이상|탈)[가이는은]? ?[있없]\S*|별일( ?[있없]\S*)?\S*|상태\S*|정상\S*|점검\S*|큰일\S*|위험\S*|어떡\S*|([놔냅] ?둬|이래)도\S*|경보\S*|(기준|범위)[을를]? ?벗어\S*|신경 ?쓸|너무 ?((높|낮|덥|더[운워]|춥|추[운워])\S*)?|(높|낮|덥|춥)(지 ?않|은 ?[거건])\S*",
     ),
     highest: pattern(
-        r"highest|max(imum)?\b|peak\w*|hottest|warmest|wettest|top(ped)? out|how high|\bhigh( so far)?\??$|the high\b|최고|피크|최[대댓]|(가장|제일) ?(높|더[웠운]|습)\S*|까지 ?올[라랐]\S*",
+        r"highest|\bmax(im(um|a))?s?\b|peak\w*|hottest|warmest|wettest|top(ped)? out|how high|\bhighs?( so far)? *\??$|(the|daily) +highs?\b|\bhighs\b|최고|피크|최[대댓]|(가장|제일) ?(높|더[웠운]|습)\S*|까지 ?올[라랐]\S*",
     ),
     lowest: pattern(
-        r"lowest|\bmin(imum)?\b|coldest|coolest|driest|bottom(ed)? out|how (low|far)|\blow( so far)?\??$|the +low\b|최저|최[소솟]|(가장|제일) ?(낮|추[웠운])\S*|까지 ?(떨어|내려)\S*",
+        r"lowest|\bmin(im(um|a))?s?\b|coldest|coolest|driest|bottom(ed)? out|how (low|far)|\blows?( so far)? *\??$|(the|daily) +lows?\b|\blows\b|최저|최[소솟]|(가장|제일) ?(낮|추[웠운])\S*|까지 ?(떨어|내려)\S*",
     ),
-    mean: pattern(r"averaged?|\bavg\b|\bmean\b|평균"),
+    mean: pattern(r"average[ds]?|\bavg\b|\bmeans?\b|평균"),
     how_long: pattern(
         r"how (long|many (hours|minutes)|much (time|of))|\b(time|hours)\b|(몇 ?)?시간\S*|얼마나( ?오래)?|얼마 ?동안",
     ),
@@ -90,11 +117,32 @@ pub static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
         r"\b(above|over|exceed\w*|(more|higher|warmer) than)\b|이상|초과|넘|위로|보다 ?높",
     ),
     below: pattern(r"\b(below|under|(less|lower|colder) than)\b|이하|미만|밑|아래|보다 ?낮"),
-    period: pattern(r"(?<night>at night|night|밤|야간)|by day|daytime|during the day|낮[에 ]|주간"),
+    period: pattern(r"(?<night>night[ -]?time|nights?|after dark|밤\S*|야간\S*)|day[ -]?time|during (the )?day(light)?( hours)?|in the day|daylight|\bday +$|낮([에만 ]|시간|동안)\S*|낮$|주간"),
     house: pattern(
         r"\b(?:(?:green)?house|zone|bay|tunnel|block|number) ?(?:number )?(?<first>[0-9]+)\b|(?<second>[0-9]+) ?(?:호?동|번 ?(?:하우스|온실|동)|호 ?(?:하우스|온실))",
     ),
-    filler: pattern(
-        r"\b(anything|everything|something|things|(green)?houses?|drain|feed|remind|inside|here|there|going|doing|looking|readings?|level|value|sensors?|tell|show|get|got|go|went|drop|reach|stay(ed)?|been|above|over|below|under|than|exceed(s|ed)?|recorded|measured|during|fall|fell|rise|rose|low|high|time|hours?|crop|plants?|right|degrees?|percent|far|many|please|hey|hi|um+|uh|okay|so|give|read|reads|check|let|know|see|say|says|sitting|running|like|much|higher|lower|tunnel|all|any|(what|it|how|where|that)'?s)\b|(하우스|온실|양액|급액|배액|배지|말씀|실내|농도|어떻|어디|정도|궁금|부탁|확인|봐|보여|말해|몇|뭐|무슨|아니|찍|주세|됩니|되[나니는냐고]|돼|없|있[어나었]|내부|여기|우리|센서|수치|혹시|얼마|어땠|어때|어떤|알려|이상|이하|미만|초과|넘[었은어게]|밑|아래|내려|떨어|올라|높았|낮았|나와|나오|지속|동안|됐|였|이었|이야|인가|인데|예요|이에요|입니|이고|이면|까지|있었|넘|퍼센트|프로|시간|였|예요|측정|값|언제)\S*|\b(야|요|나요|이?랑|하고|은|는|이|가|에|도|면|고|를|을|지|안|다|중에|좀|거|게|어|그|음|저기|줘|해줘|때는?)\b",
+    groupings: [
+        r"\bdaily\b|(each|every|per) (day|night)|(day|night)[ -]by[ -](day|night)|by (date|day)|(일자?|날짜|요일)별\S*|하루하루|하루씩|하루 ?단위\S*|매일\S*|날마다",
+        r"\bweekly\b|(each|every|per) week|week[ -]by[ -]week|by week|주(차|간)?별\S*|주 ?단위\S*|매주",
+        r"\bmonthly\b|(each|every|per) month|month[ -]by[ -]month|by month|월별\S*|달마다|매달",
+    ]
+    .map(pattern),
+    day_night: pattern(r"day(time)?([ /–-]| and | to | vs\.? | minus |-to-)night(time)?s?|\bdif\b|주야간?|(낮|주간)(과|이랑|하고)? ?(밤|야간)|밤낮"),
+    daily_range: pattern(r"일교차\S*|(daily|diurnal) +(range|swing)"),
+    sum: pattern(r"\b(sum(med)?|total|accumulated|cumulative|integral|altogether|add(ed)? up|how much|megajoules?|moles?)\b|(?-u:\b)(mj|mol)(?-u:\b)\S*|몰\S*|메가줄\S*|(누적|적산|합계|합산|총량?|합|쌓[였인여])\S*"),
+    compare: pattern(r"\b(compar\w+|versus|vs|against|than|differ\w*|gap|stack up|side by side|more|less|change[ds]?|gone (up|down)|up or down|swing|spread)\b|(비교|대비|차이|편차|보다|비해|올랐|내렸|늘었|줄었|달라|다른|변화|변했)\S*|\b(차[가는이]?|더|덜)\b"),
+    which_zone: pattern(r"\b(which|what) (of (the|my|our) )?((green)?houses?|zones?|1)\b|\bwhich\b|\bwhere\b|(어느|어떤|몇|무슨) ?(동|하우스|온실|구역|쪽)\S*|어디\S*|\b(동|하우스|온실)[은이]\b"),
+    every_zone: pattern(r"\b(each|every|all( the| 3| 2)?|both|per|by|across( the)?|the) +((green)?houses|zones)\b|\b(each|every|per|by) ((green)?house|zone)\b|(동|하우스|구역|온실)(별|마다)\S*|(각|모든|전체|전) ?(동|하우스|온실|구역)\S*"),
+    joint: pattern(r"\b(and|or|with|to)\b|[,/·&]|랑|[와과]\b|하고|및"),
+    inclusive: pattern(r"이상|이하|at (least|most)|or (more|less|above|below|higher|lower|over|under)|at or"),
+    out_of_range: pattern(r"\b(outside|out of)( of)?( the)?|벗어\S*|밖\S*"),
+    clause_end: pattern(r"[.!?,;:] | [–—-] |[는은한인던같]데요? |[어아해돼여라]서 |니까 |거든요? "),
+    exception: pattern(r"\b(ignor|exclud|except|skip|without|leav\w+ out|only|not|apart|unless|when|while|during|if)|빼|제외|말고|[에때]만|동안|경우|[0-9]"),
+    what_to_do: pattern(
+        r"what (should|do|can|shall) (i|we) do( about (it|that))?|(어떻게|어찌|뭘|뭐) ?(해|하|할)\S*( ?(돼|되|하|해|좋)\S*)?|어떡\S*|대책\S*|조치\S*|(should (i|we)|do (i|we) (need to)?) ?(vent|heat|open|close)\w*( or (vent|heat|open|close)\w*)?|(환기|난방)[를을]? ?(해야|할까|필요)\S*( ?(돼|되|하|해)\S*)?",
     ),
+    filler: pattern(
+        r"\b(anything|everything|something|things|(green)?houses?|drain|feed|remind|inside|here|there|going|doing|looking|readings?|level|value|sensors?|tell|show|get|got|go|went|drop|reach|stay(ed)?|been|above|over|below|under|than|exceed(s|ed)?|recorded|measured|during|fall|fell|rise|rose|low|high|time|hours?|crop|plants?|right|degrees?|percent|far|many|please|hey|hi|um+|uh|okay|so|give|read|reads|check|let|know|see|say|says|sitting|running|like|much|higher|lower|tunnel|all|any|of|inside|air|was|were|between|within|range|table|list|chart|graph|breakdown|figures?|numbers?|data|spent|spend|received?|had|have|overall|whole|entire|roughly|about|exactly|thanks?|could|would|want|wondering|curious|need|pull|up|look|find|out|hit|logged|currently|set|just|quick(ly)?|question|actually|rose|climb(ed)?|dip(ped)?|down|stood|came|come|was|ran|run|stay|kept|day|when|(what|it|how|where|that)'?s)\b|(하우스|온실|양액|급액|배액|배지|말씀|실내|농도|어떻|어디|정도|궁금|부탁|확인|봐|보여|말해|몇|뭐|무슨|아니|찍|주세|됩니|되[나니는냐고]|돼|없|있[어나었]|내부|여기|우리|센서|수치|혹시|얼마|어땠|어때|어떤|알려|이상|이하|미만|초과|넘[었은어게]|밑|아래|내려|떨어|올라|높았|낮았|나와|나오|지속|동안|됐|였|이었|이야|인가|인데|예요|이에요|입니|이고|이면|까지|있었|넘|퍼센트|프로|시간|였|예요|측정|값|언제|하루|그날|종일|내내|농장|여태|전반|초과|찍[었은]|갔|표로|표 |정리|그래프|차트|사이|범위|구간|유지|머[물문무]|기록|데이터|자료|전체|전부|모두|각각|대략|대충|정확히|계산|뽑아|보고|싶|볼|줄래|주실|주시|감사|들어왔|받[았은]|되어|돼있|맞춰져|잡혀|놓|기준|그러니까|근데|그런데|그럼|그리고|있잖|말이|거야|건가|거였|거예|얼만|나왔|났|날[은이짜]|높[아은았]|낮[아은았])\S*|\b(야|요|나요|이?랑|하고|은|는|이|가|에|도|면|고|를|을|지|안|다|중에|좀|거|게|어|그|음|저기|줘|해줘|때는?|[은는이가을를에]?(요|죠|지요|니|냐|까|가요|나요|나|던가|더라)|다|의|로|으로|와|과|에서|에는|만|간|부터|도는|도가|도로|치|인|인지|중|및|날|표|내|저|제|아|한번|일|째|해|해서|된|한|엔|꺼|것|수|씩)\b",
+    ),
+}
 });

@@ -50,8 +50,9 @@ pub fn take_zone(
         return (Some(id.clone()), None);
     }
     let Some(found) = CUES.house.captures(rest) else { return (None, None) };
-    let (words, number) = (found[0].to_owned(), house_number(&found));
-    take(rest, &CUES.house);
+    let (words, number, span) =
+        (found[0].to_owned(), house_number(&found), found.get_match().range());
+    blank(rest, span);
     let has_number = |(id, zone): &&(&ZoneId, &Zone)| {
         id.as_str().trim_matches(|c: char| !c.is_ascii_digit()).parse().ok() == number
             || zone.names.iter().any(|name| {
@@ -62,6 +63,19 @@ pub fn take_zone(
         [(id, _)] => (Some((*id).clone()), None),
         _ => (None, Some(words)),
     }
+}
+
+/// All that are named, in the farm's order, and a house that the farm lacks.
+pub fn take_zones(rest: &mut String, zones: &[(&ZoneId, &Zone)]) -> (Vec<ZoneId>, Option<String>) {
+    let (mut named, mut strange) = (Vec::new(), None);
+    loop {
+        match take_zone(rest, zones) {
+            (None, None) => break,
+            (Some(zone), _) => named.push(zone),
+            (None, unknown) => strange = unknown,
+        }
+    }
+    (zones.iter().map(|(id, _)| (*id).clone()).filter(|id| named.contains(id)).collect(), strange)
 }
 
 fn house_number(found: &regex::Captures<'_>) -> Option<usize> {
@@ -75,7 +89,12 @@ pub fn take_metrics(rest: &mut String) -> Vec<(usize, &'static str)> {
         named.filter_map(|(words, (metric, _))| Some((take(rest, words)?, metric))).collect();
     metrics.sort();
     // In "지온 몇 도야" these words ask for the metric that is named.
-    let is_in_degrees = |metric: &str| metric.ends_with("temperature") || metric == "dew_point";
+    let is_in_degrees = |metric: &str| {
+        metric.ends_with("temperature")
+            || metric.ends_with("setpoint")
+            || metric == "dew_point"
+            || metric == "growing_degree_days"
+    };
     if let Some(at) = take(rest, &CUES.degrees)
         && !metrics.iter().any(|(_, metric)| is_in_degrees(metric))
     {
@@ -125,10 +144,9 @@ pub fn take_values(
             || (metric.ends_with("temperature")
                 && quantity.unit != Some("°C")
                 && quantity.high > 55.0);
-        values.push((
-            metric,
-            if is_fahrenheit { (quantity.high - 32.0) / 1.8 } else { quantity.high },
-        ));
+        let ends = [quantity.low, quantity.high]
+            .map(|own| if is_fahrenheit { (own - 32.0) / 1.8 } else { own });
+        values.extend(ends[usize::from(ends[0] == ends[1])..].iter().map(|value| (metric, *value)));
         blank(rest, quantity.span);
     }
     Some(values)

@@ -11,7 +11,29 @@ const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 const SINO: &str = "영일이삼사오육칠팔구";
 const NATIVE_ONES: [&str; 9] = ["한", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉"];
 
-const REWORDINGS: [(&str, &str); 17] = [
+const REWORDINGS: [(&str, &str); 30] = [
+    (r"\bweek[ -](on|over|to)[ -]week\b", "this week vs last week"),
+    (
+        r"\bthis (week|month)(.*\b(than|to|with|against|vs|versus|and)) last\b( *[^ a-z]| *$| (in|for|on)\b)",
+        "this $1$2 last $1$4",
+    ),
+    (r"\bday (temp|humid|mean|average|co2|high|low|max|min)", "daytime $1"),
+    (r"\b(the )?days (than|and|vs|versus) (the )?nights\b", "day-night"),
+    (r"열흘", "10일"),
+    (r"\b(한|1) ?달", "1개월"),
+    (r"\b(두|2) ?주(일)?", "2주"),
+    (r"\b(세 ?개?|두 ?개?|3 ?개|2 ?개) ?(동|하우스)( ?(다|모두|전부|중에서|중에|중))?", "모든 동"),
+    (r"(보일러|온풍기|히터|난방기)", "난방"),
+    (r"(맞춰 ?|잡혀 ?)(져|놨|있|놓)\S*", "설정"),
+    (
+        r"\b(?:green)?houses? ([0-9]+), ([0-9]+),? (?:and|or) ([0-9]+)\b",
+        "house $1, house $2 and house $3",
+    ),
+    (
+        r"\b(?:green)?houses? ([0-9]+) (and|or|vs\.?|versus|with|to|against) ([0-9])\b",
+        "house $1 $2 house $3",
+    ),
+    (r"\b([0-9]), ?([0-9]) ?동", "${1}동, ${2}동"),
     (r"\bc\.? ?o\.? ?(two|2)\b|씨오 ?투|시오 ?투", "co2"),
     (r"\bv\.? p\.? d\b|브이 ?피 ?디", "vpd"),
     (r"\b([pr])\.? h\b", "${1}h"),
@@ -43,7 +65,7 @@ const NEEDS_TO_ACT: [(&str, &str); 2] = [
 ];
 
 struct Patterns {
-    rewordings: [Regex; 17],
+    rewordings: [Regex; 30],
     needs_to_act: [Regex; 2],
     english: Regex,
     sino: Regex,
@@ -55,7 +77,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
     let word = format!("{ONES} {TENS} hundred thousand").replace(' ', "|");
     let digit = "[일이삼사오육칠팔구]";
     // These syllables are also in 오이 and 하십니까, so what follows must show that they count.
-    let counted = "도|프로|퍼센트|피피엠|시간|밖에|찍|나[오와왔]|이면|이야|인데|넘|이상|이하|미만";
+    let counted = "도|리터|배[로액 ]|평[에이 ]|그램|킬로|프로|퍼센트|피피엠|시간|밖에|찍|나[오와왔]|이면|이야|인데|넘|이상|이하|미만";
     Patterns {
         rewordings: REWORDINGS.map(|(words, _)| pattern(words)),
         needs_to_act: NEEDS_TO_ACT.map(|(words, _)| pattern(words)),

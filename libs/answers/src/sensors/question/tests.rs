@@ -9,12 +9,19 @@ fn with_zones<T>(work: impl Fn(&[(&ZoneId, &Zone)]) -> T) -> T {
 }
 
 fn shown(asked: SensorQuestion) -> String {
-    let zone = asked.zone.map(|zone| zone.to_string()).or(asked.strange_zone).unwrap_or_default();
+    let zones = asked.zones.iter().map(ToString::to_string).chain(asked.strange_zone);
+    let shape = [
+        asked.period.map(|own| format!("{own:?}")),
+        asked.group_by.map(|own| format!("by{own:?}")),
+    ];
     format!(
-        "{:?} {} {} {zone}",
+        "{:?} {} {} {} {} {}",
         asked.aim,
         asked.metrics.join("+"),
-        asked.window.map(|window| format!("{window:?}")).unwrap_or_default()
+        Vec::from_iter(asked.windows.iter().map(|window| format!("{window:?}"))).join("+"),
+        Vec::from_iter(zones).join("+"),
+        Vec::from_iter(shape.into_iter().flatten()).join(" "),
+        String::from_iter(asked.unread.iter().map(|word| format!("?{word}"))),
     )
     .split_whitespace()
     .collect::<Vec<_>>()
@@ -214,5 +221,37 @@ fn no_question_about_an_alarm_silences_it_and_the_manuals_keep_theirs() {
         "Give me a brief history of tomatoes",
     ] {
         assert_eq!(parse(question), None, "{question}");
+    }
+}
+
+#[test]
+fn no_part_of_a_question_is_dropped() {
+    for (question, expected) in [
+        ("2동 이번 주 야간 평균온도는?", "Mean air_temperature ThisWeek house-2 Night"),
+        ("이번 주 평균온도 지난주랑 비교해줘", "Mean air_temperature ThisWeek+LastWeek"),
+        ("Was it warmer than yesterday?", "Figures air_temperature Today+Yesterday"),
+        (
+            "Mean humidity in house 2 and north last week",
+            "Mean relative_humidity LastWeek north+house-2",
+        ),
+        ("2동 난방 설정온도", "Figures heating_setpoint house-2"),
+        ("2동 정식 후 적산온도", "Sum growing_degree_days SincePlanting house-2"),
+        ("지난주 일별 최저기온", "Lowest air_temperature LastWeek byDay"),
+        (
+            "Day-night temperature difference this week",
+            "DayNightDifference air_temperature ThisWeek",
+        ),
+        ("어제 누적 일사량", "Sum solar_radiation Yesterday"),
+        (
+            "How many hours was it between 15 and 25 °C yesterday?",
+            "TimeInRange { min: 15.0, max: 25.0, is_within: true } air_temperature Yesterday",
+        ),
+        (
+            "2동 습도 높은데 밖이 영하야. 환기해야 돼 난방해야 돼?",
+            "Check relative_humidity+outside_air_temperature house-2",
+        ),
+        ("What was the median humidity yesterday?", "Figures relative_humidity Yesterday ?median"),
+    ] {
+        assert_eq!(parse(question).map(shown).as_deref(), Some(expected), "{question}");
     }
 }

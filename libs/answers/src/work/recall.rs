@@ -1,0 +1,186 @@
+//! "When did we last spray?", and what else the journal can tell.
+
+use smartfarm_schemas::zones::Zone;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use smartfarm_journal::amount;
+use smartfarm_language::{Question, pattern, say};
+use smartfarm_schemas::advice::Report;
+use smartfarm_schemas::journal::{Entry, Work};
+use smartfarm_schemas::log::EntityKind;
+
+use super::{Diary, Said};
+use crate::sensors::{blank, take};
+
+const MOST_LISTED: usize = 10;
+
+/// In the order of `Work`.
+static KINDS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+    [
+        r"\b(spray\w*|pesticides?|fungicides?|chemicals?|treat\w*|appl(y|ied|ications?))\b|(농?약[을은]? ?(몇 ?번 ?)?)?(쳤|\b친|약친|뿌렸|뿌린|살포|방제)\S*|\b농?약\S*",
+        r"\b(fe?ed\w*|fertili[sz]\w+|fertigat\w+)\b|(비료|양액|웃거름|추비|시비|관주|거름)\S*( ?(줬|준)\S*)?",
+        r"\b(scout\w*|spot(ted)?|found|notes?)\b|(예찰|관찰|발견)\S*",
+        r"\b(harvest\w*|pick\w*|yield)\b|(수확|땄|\b딴)\S*",
+        r"\b(trans)?plant(ed|ing)?\b|(정식|심었|심은)\S*",
+    ]
+    .map(pattern)
+});
+
+struct Cues {
+    past: Regex,
+    last: Regex,
+    count: Regex,
+    total: Regex,
+    ought: Regex,
+    filler: Regex,
+}
+
+static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
+    past: pattern(
+        r"\b(did|was|were|have|has|had|last|latest|recent\w*|so far|journal|records?|history|log(ged)?)\b|쳤|\b친|약친|뿌[렸린]|줬|\b준|했|한 ?[게거건날적]|땄|\b딴|심[었은]|였|마지막|최근|기록|일지|이력|내역",
+    ),
+    last: pattern(r"\b(last|latest|most recent(ly)?|when)\b|(마지막|최근|언제|며칠)\S*"),
+    count: pattern(r"how (many times|often)|number of|how many( \w+)?|몇 ?(번|회|차례)\S*|횟수\S*"),
+    total: pattern(
+        r"how (much|many (kg|kilo\w*|lit\w+))|\b(total|altogether|in all|yield)\b|(얼마|총|합계|전부|누적|모두)\S*|수확량\S*|몇 ?(kg|킬로|키로|리터)\S*",
+    ),
+    ought: pattern(
+        r"\b(should|can|could i|may|ok|okay|safe|next|why|best|need|holds?|interval|allowed)\b|[어아해쳐줘]야|[도면] ?(돼|되|될|괜찮)|수 ?있|좋|다음|왜|방법|제한|가능",
+    ),
+    filler: pattern(
+        r"\b(did|was|were|last|time|times|products?|used?|done|get|got|put|give|given|show|list|tell|remind|journal|records?|history|log(ged)?|far|date|day|anything|crop|houses?|kg|rate|dilution|exactly|remember|please|recent\w*|go|went|take|taken|took|out|ago|long|since|days|farm|whole|wants?|know|many|kilos?|our|all|fruit|entries|entry|sum|up)\b|(뭐|뭘|뭔|무슨|어떤|기록|일지|이력|내역|알려|보여|말해|했|한|됐|였|이야|있|날짜|날이|좀|혹시|우리|하우스|제일|가장|확인|궁금|주세|몇|배|썼|쓴|사용|줬|준|거|게|건|적|때|지|기억|나요|인가|가물|여태|농장|전체|간|이때|그동안|지금껏|더라|내가|제가|저희|동안|나왔|돼|되)\S*|\b(에|에서|에는|은|는|이|가|을|를|도|로|으로|요|야|의|랑|엔|날|그|안|줘|중)\b",
+    ),
+});
+
+impl Diary<'_> {
+    pub(super) fn recall(&self, said: &Said) -> Option<Report> {
+        let (mut rest, words) = (said.rest.clone(), said.words);
+        let is_placed = !said.zones.is_empty() || !said.windows.is_empty();
+        let is_past = CUES.past.is_match(&rest)
+            || (is_placed && (CUES.total.is_match(&rest) || CUES.count.is_match(&rest)));
+        if !is_past || CUES.ought.is_match(&rest) || self.zones.is_empty() {
+            return None;
+        }
+        let wants_total = CUES.total.is_match(&rest);
+        let kinds = Vec::from_iter(
+            Work::ALL.into_iter().filter(|own| take(&mut rest, &KINDS[*own as usize]).is_some()),
+        );
+        take(&mut rest, &CUES.total);
+        let [wants_count, wants_last] =
+            [&CUES.count, &CUES.last].map(|cue| take(&mut rest, cue).is_some());
+        let names_journal = ["journal", "일지"].iter().any(|word| rest.contains(word));
+        if kinds.is_empty() && said.product.is_none() && !names_journal {
+            return None;
+        }
+        let crop = self
+            .glossary
+            .find_entities(&rest)
+            .into_iter()
+            .find(|own| own.entity.kind == EntityKind::Crop);
+        crop.iter().for_each(|own| blank(&mut rest, own.span.clone()));
+        let stray = CUES.filler.replace_all(&rest, " ");
+        let stray = Vec::from_iter(
+            stray
+                .split(|c: char| !c.is_alphanumeric())
+                .filter(|word| !Question::says_nothing(word)),
+        );
+        let question_back = match stray.len() {
+            _ if said.strange_zone.is_some() => Some(self.which_zone(words)),
+            0 if said.windows.len() < 2 => None,
+            0..=2 if !self.book.entries.is_empty() && (is_placed || wants_last) => {
+                Some(say!(words, "journal-not-understood", unread = stray.join(", ")))
+            }
+            _ => return None,
+        };
+        let mut report = Report { question_back, ..Default::default() };
+        if report.question_back.is_some() {
+            return Some(report);
+        }
+        let grows_it = |name: Option<&str>| {
+            crop.as_ref().is_none_or(|own| {
+                name.and_then(|name| self.glossary.crop_id(name))
+                    .is_none_or(|grown| grown == own.entity.id)
+            })
+        };
+        let zones = Vec::from_iter(
+            self.meant(said).into_iter().filter(|(_, zone)| grows_it(zone.crop.as_deref())),
+        );
+        let is_meant = |entry: &&Entry| {
+            let Some((_, zone)) = zones.iter().find(|(id, _)| **id == entry.zone) else {
+                return false;
+            };
+            let is_of = |name: &String| {
+                entry.product.as_ref().is_some_and(|own| self.book.is_same_product(own, name))
+            };
+            said.product.as_ref().map_or(kinds.is_empty() || kinds.contains(&entry.kind), is_of)
+                && said.windows.iter().all(|own| own.range(self.now, zone).contains(&entry.time.0))
+        };
+        let found = Vec::from_iter(self.book.entries.iter().map(|own| &own.entry).filter(is_meant));
+        let scope = [
+            Some(Vec::from_iter(zones.iter().map(|(id, zone)| words.zone(id, zone))).join(", ")),
+            said.product
+                .clone()
+                .or(kinds.first().map(|own| say!(words, "work", kind = own.as_str()))),
+            said.windows
+                .first()
+                .zip(zones.first())
+                .map(|(own, (_, zone))| words.days(&own.range(self.now, zone), zone)),
+        ];
+        let scope = Vec::from_iter(scope.into_iter().flatten()).join(" · ");
+        (report.is_answer, report.understood_as) = (true, vec![scope.clone()]);
+        let planted = |(id, zone): &(&_, &Zone)| {
+            Some(say!(words, "planted-on", place = words.zone(id, zone), date = zone.planted_on()?))
+        };
+        let dates = Vec::from_iter(
+            zones
+                .iter()
+                .filter(|_| kinds == [Work::Planting] && found.is_empty())
+                .filter_map(planted),
+        );
+        match found.first() {
+            None if !dates.is_empty() => dates.into_iter().for_each(|line| report.say(line)),
+            None => report.say(say!(words, "journal-none", scope)),
+            Some(last)
+                if !wants_count && !wants_total && (wants_last && said.windows.is_empty()) =>
+            {
+                report.say(say!(
+                    words,
+                    "journal-last",
+                    entry = self.told(words, last),
+                    age = words.age(last.time.0, self.now)
+                ));
+            }
+            Some(_) => {
+                let totals = totals(&found)
+                    .map(|totals| say!(words, "journal-totals", totals))
+                    .unwrap_or_default();
+                report.say(say!(words, "journal-count", count = found.len(), scope, totals));
+                found.iter().take(MOST_LISTED).for_each(|own| report.say(self.told(words, own)));
+                if found.len() > MOST_LISTED {
+                    report.say(say!(words, "and-more", count = found.len() - MOST_LISTED));
+                }
+            }
+        }
+        Some(report)
+    }
+}
+
+/// Each unit by itself, and only of one kind of work and one product, since other sums mean nothing.
+fn totals(entries: &[&Entry]) -> Option<String> {
+    let first = entries.first()?;
+    let is_alike = |own: &&Entry| {
+        own.kind == first.kind && (own.kind == Work::Harvest || own.product == first.product)
+    };
+    let mut sums = BTreeMap::<&str, f64>::new();
+    for entry in entries {
+        let amounts =
+            entry.unit.as_deref().zip(entry.amount).filter(|_| entries.iter().all(is_alike));
+        if let Some((unit, value)) = amounts.or(entry.volume_l.map(|litres| ("L", litres))) {
+            *sums.entry(unit).or_default() += value;
+        }
+    }
+    Some(Vec::from_iter(sums.into_iter().map(|(unit, sum)| amount(sum, unit))).join(", "))
+        .filter(|own| !own.is_empty())
+}
