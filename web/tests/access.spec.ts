@@ -47,6 +47,8 @@ test('the first token closes the system and signs its maker in', async ({ page }
 
 test('a reader signs in, can change nothing, and is out once revoked', async ({ page }) => {
   const reader = await newToken('read');
+  await farm.call('POST', 'journal', { zone: 'bench', kind: 'spray', product: 'Sumilex' });
+  await farm.call('PUT', 'products/Sumilex', { reentry_hours: 12 });
   await page.goto(system.url);
   await signIn(page, 'sf_wrong');
   await expect(page.getByRole('alert')).toContainText('not valid');
@@ -63,6 +65,12 @@ test('a reader signs in, can change nothing, and is out once revoked', async ({ 
   await goTo(page, 'Library');
   await expect(documentRow(page, 'greenhouse-guide.pdf')).toBeVisible();
   await expect(button(page, /^(Choose files|Delete|Replace)/)).toHaveCount(0);
+  await goTo(page, 'Journal');
+  await expect(page.getByRole('list', { name: 'Entries' })).toContainText('Sumilex');
+  await expect(button(page, /^(Add entry|Correct|Strike out|Import CSV)/)).toHaveCount(0);
+  await button(page, 'Products').click();
+  await expect(page.getByRole('list', { name: 'Products' })).toContainText('Sumilex');
+  await expect(button(page, /^(Add product|Edit|Delete)/)).toHaveCount(0);
   await goTo(page, 'Alarms');
   await button(page, 'Open report').click();
   await expect(page.frameLocator('iframe').getByRole('heading', { level: 1 })).toBeVisible();

@@ -26,6 +26,7 @@ for (const [screen, viewport] of Object.entries(SCREENS)) {
 
     for (const [view, opener] of [
       ['Greenhouse', 'Edit or try'],
+      ['Journal', 'Add entry'],
       ['Alarms', 'Add recipient'],
       ['Library', /^Delete/],
       ['Graph', /^Evidence/],

@@ -16,6 +16,8 @@ test('the tools are all read-only', async () => {
   expect(tools.map(({ name }) => name).sort()).toEqual([
     'advisories',
     'ask',
+    'journal',
+    'query',
     'readings',
     'search',
     'zones',
@@ -41,6 +43,10 @@ test('each tool answers as its route does', async ({ stocked }) => {
     min: 70,
     max: 93,
   });
+  expect(await call('query', { metrics: ['relative_humidity'], aggregate: 'max' })).toMatchObject({
+    results: [{ zone: 'house-1', unit: '%', value: 93 }],
+  });
+  expect(await call('journal')).toEqual({ entries: [] });
   expect(await call('advisories')).toMatchObject({
     advisories: [{ zone: 'house-1', state: 'open' }],
   });

@@ -9,9 +9,11 @@ export interface Span {
   to: number;
 }
 
+type EntryFilter = Partial<Record<'zone' | 'kind' | 'from' | 'to', string>> & { limit?: number };
+
 export const ID_PATTERN = '[a-z0-9_\\-]{1,64}';
 
-const ZONE_STATUS = ['id', 'period', 'series', 'held', 'warnings'];
+const ZONE_STATUS = ['id', 'period', 'series', 'held', 'holds', 'warnings'];
 
 const encode = encodeURIComponent;
 const iso = (time: number): string => new Date(time).toISOString();
@@ -199,6 +201,55 @@ export class FarmApi {
   /** A field that is left out stays, and the empty string unsets it. */
   saveAlerting(changes: wire.AlertingChanges): Promise<void> {
     return this.command('PUT', '/alerting', changes);
+  }
+
+  async journal(filter: EntryFilter): Promise<wire.Logged[]> {
+    return (await this.get<wire.EntryList>(`/journal${query(filter)}`)).entries;
+  }
+
+  /** With an `id` it is a correction, which keeps the photo unless it brings one. */
+  saveEntry(id: string | undefined, entry: wire.NewEntry): Promise<void> {
+    return id
+      ? this.command('PUT', `/journal/${id}`, entry)
+      : this.command('POST', '/journal', entry);
+  }
+
+  strikeOut(id: string): Promise<void> {
+    return this.command('DELETE', `/journal/${id}`);
+  }
+
+  async entryHistory(id: string): Promise<wire.Logged[]> {
+    return (await this.get<wire.EntryList>(`/journal/${id}`)).entries;
+  }
+
+  /** It changes with each correction, so that no cache holds a replaced photo. */
+  entryPhotoUrl({ id, written }: wire.Logged): string {
+    return `${this.base}/journal/${id}/photo${query({ written })}`;
+  }
+
+  journalSheet(kind?: wire.Work): Promise<Blob> {
+    return blob(`${this.base}/journal-sheet${query({ kind })}`);
+  }
+
+  /** Returns the entries that are new. */
+  async importJournal(sheet: Blob): Promise<wire.Logged[]> {
+    return (await this.post<wire.EntryList>('/journal-sheet', sheet)).entries;
+  }
+
+  async products(): Promise<wire.Product[]> {
+    return (await this.get<wire.ProductList>('/products')).products;
+  }
+
+  saveProduct(name: string, product: wire.ProductSettings): Promise<void> {
+    return this.command('PUT', `/products/${encode(name)}`, product);
+  }
+
+  deleteProduct(name: string): Promise<void> {
+    return this.command('DELETE', `/products/${encode(name)}`);
+  }
+
+  async statedIntervals(document: string): Promise<wire.StatedInterval[]> {
+    return (await this.get<wire.StatedIntervals>(`/labels/${encode(document)}`)).stated;
   }
 
   async entities(text: string, type: string, limit: number): Promise<wire.Entity[]> {

@@ -55,6 +55,8 @@ export type Probe = Wire<'Probe'>;
 export type Reading = Wire<'LatestReading'>;
 export type Figures = Wire<'Figures'>;
 export type Series = Wire<'SeriesReply'>;
+export type QueryResult = Wire<'QueryResult'>;
+export type Cell = Wire<'Cell'>;
 export type Band = Wire<'Band'>;
 export type BandList = Wire<'BandList'>;
 
@@ -98,6 +100,18 @@ type ChannelField =
 export type TestResult = Wire<'TestResult'>;
 export type AlertingStatus = Wire<'AlertingStatus'>;
 export type AlertingChanges = Partial<Record<keyof Schemas['Alerting'], string>>;
+
+export type Work = Wire<'Work'>;
+/** Without a `time` it is entered as of now. */
+export type NewEntry = Omit<Schemas['NewEntry'], 'time'> & { time?: string };
+export type Logged = Wire<'Logged'>;
+export type EntryList = Wire<'EntryList'>;
+export type Hold = Wire<'Hold'>;
+export type Product = Wire<'NamedProduct'>;
+export type ProductSettings = Schemas['Product'];
+export type ProductList = Wire<'ProductList'>;
+export type StatedInterval = Wire<'StatedInterval'>;
+export type StatedIntervals = Wire<'StatedIntervals'>;
 
 export type Entity = Wire<'GraphEntity'>;
 export type EntityList = Wire<'EntityList'>;

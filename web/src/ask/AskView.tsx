@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { zoneName } from '../greenhouse/zones';
+import { zoneOptions } from '../greenhouse/zones';
 import { useSession } from '../state/session';
 import { useStore } from '../state/store';
 import { useResource } from '../state/useResource';
 import { Button } from '../ui/Button';
-import { type Option, Select } from '../ui/fields';
+import { Select } from '../ui/fields';
 import { Composer } from './Composer';
 import { useConversation } from './conversation';
 import { Exchange } from './Exchange';
@@ -37,7 +37,7 @@ export function AskView(): JSX.Element {
             hidesLabel
             value={zone}
             onValue={conversation.zone.set}
-            options={[['', words.anyZone], ...zones.map((one): Option => [one.id, zoneName(one)])]}
+            options={[['', words.anyZone], ...zoneOptions(zones)]}
           />
         )}
         {last && (

@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Reply, Zone } from '../api/types';
+import { chartable } from '../chart/results';
+import { ResultsChart } from '../chart/ResultsChart';
 import { answerParts } from '../i18n/terms';
 import { useAction } from '../state/useAction';
 import { Button } from '../ui/Button';
@@ -10,6 +12,7 @@ import { AnswerText } from './AnswerText';
 import { citedIn } from './cited';
 import { type Turn, useConversation } from './conversation';
 import { Emergency } from './Emergency';
+import { EntryChoice } from './EntryChoice';
 import { Explanation } from './Explanation';
 import { Grounds } from './Grounds';
 import { NotSure } from './NotSure';
@@ -45,15 +48,21 @@ export function Exchange({ turn, zones }: Props): JSX.Element {
   );
 }
 
+function origin({ entry, readings, results, sources }: Reply): string {
+  if (entry) return words.readBack;
+  if (readings.length > 0 || results?.length) return words.measured;
+  return sources.length > 0 ? words.quoted : words.recorded;
+}
+
 function Answer({ turn, reply, zones }: Props & { reply: Reply }): JSX.Element {
   const conversation = useConversation();
   const [explains, setExplains] = useState(false);
   const rating = useAction();
   const worded = reply.answered && reply.mode === 'llm' ? reply : undefined;
-  const quoted = [worded ? turn.quoted : reply].find((one) => one?.answered);
+  const quoted = [worded ? turn.quoted : reply].find((one) => one?.answered || one?.entry);
   // Only an answer is worded, so its first words overrule an earlier reply that was not sure.
   const isWording = turn.isPending && !turn.final && turn.streamed !== '';
-  const isUnanswered = !reply.answered && reply.closest.length === 0;
+  const isUnanswered = !reply.answered && !reply.entry && reply.closest.length === 0;
   const cited = citedIn([quoted, worded].filter((one) => one !== undefined));
   const rate = (isHelpful: boolean): void =>
     rating.run(() => conversation.rate(turn, reply, isHelpful).then(() => toast(words.thanks)));
@@ -67,7 +76,7 @@ function Answer({ turn, reply, zones }: Props & { reply: Reply }): JSX.Element {
       )}
       {quoted && (
         <div class="stack tight">
-          <h3 class="eyebrow">{quoted.readings.length > 0 ? words.measured : words.quoted}</h3>
+          <h3 class="eyebrow">{origin(quoted)}</h3>
           <AnswerText reply={quoted} cited={cited} />
         </div>
       )}
@@ -97,6 +106,10 @@ function Answer({ turn, reply, zones }: Props & { reply: Reply }): JSX.Element {
           {words.degraded(reply.degraded.map(answerParts.name).join(', '))}
         </Notice>
       )}
+      {chartable(reply.results ?? []).map((results) => (
+        <ResultsChart results={results} zones={zones} />
+      ))}
+      {reply.entry && <EntryChoice turn={turn} />}
       <Grounds cited={cited} readings={reply.readings} zones={zones} />
       {reply.closest.length > 0 && !isWording && <NotSure reply={reply} />}
       {reply.answered && reply.still_reading > 0 && (

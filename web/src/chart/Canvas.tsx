@@ -10,7 +10,7 @@ import type { Drawing, Pointed } from './plot';
 import { words } from './words';
 
 export function Canvas(drawing: Drawing): JSX.Element {
-  const { series, bands, timeZone } = drawing;
+  const { series, bands, work, timeZone } = drawing;
   const element = useRef<HTMLDivElement>(null);
   const width = useWidth(element);
   const [pointed, setPointed] = useState<Pointed | null>(null);
@@ -19,7 +19,15 @@ export function Canvas(drawing: Drawing): JSX.Element {
     if (!library.data || !element.current || width === 0) return;
     const chart = library.data.plot(element.current, width, drawing, setPointed);
     return () => chart.destroy();
-  }, [library.data, width, series, JSON.stringify(bands), timeZone, theme.get(), language.get()]);
+  }, [
+    library.data,
+    width,
+    series,
+    JSON.stringify([bands, work]),
+    timeZone,
+    theme.get(),
+    language.get(),
+  ]);
   const label = words.chartOf(
     metricName(series.metric),
     range(series.min, series.max, series.unit),

@@ -5,7 +5,8 @@ import { common } from '../i18n/common';
 import { dateTime, dotted, duration, quantity, range } from '../i18n/format';
 import { periods } from '../i18n/metrics';
 import { SourceLink } from '../sources/SourceLink';
-import type { Resource } from '../state/useResource';
+import { useSession } from '../state/session';
+import { type Resource, useResource } from '../state/useResource';
 import { Button } from '../ui/Button';
 import { download } from '../ui/download';
 import { Empty } from '../ui/states';
@@ -14,6 +15,7 @@ import { Canvas } from './Canvas';
 import { seriesCsv } from './csv';
 import { lineColour } from './lines';
 import { meanings, words } from './words';
+import { WorkKey } from './WorkKey';
 
 interface Props {
   series: Series;
@@ -28,6 +30,16 @@ function bandName({ meaning, period }: Band): string {
 /** One metric's readings over the manuals' ranges, with their figures and sources. */
 export function Chart({ series, bands, timeZone }: Props): JSX.Element {
   const { zone, metric, unit, probes, step_seconds: step } = series;
+  const { api } = useSession();
+  const span = { zone, from: series.from, to: series.to };
+  const { data = [], error } = useResource(() => api.journal(span), [span], {
+    keepsPrevious: true,
+  });
+  // The last period's entries stay until the next come, so that a live chart does not flicker.
+  const work = data.filter(
+    ({ time }) =>
+      Date.parse(time) >= Date.parse(span.from) && Date.parse(time) <= Date.parse(span.to),
+  );
   const shown = shownBands(bands.data ?? [], metric);
   const ends = [series.from, series.to].map((time) => dateTime(time, timeZone));
   const period = `${ends.join(' – ')} (${timeZone})`;
@@ -53,7 +65,8 @@ export function Chart({ series, bands, timeZone }: Props): JSX.Element {
           <dd>{quantity(series.max, unit)}</dd>
         </div>
       </dl>
-      <Canvas series={series} bands={shown} timeZone={timeZone} />
+      <Canvas series={series} bands={shown} work={work} timeZone={timeZone} />
+      <WorkKey zone={zone} work={work} timeZone={timeZone} />
       {probes.length > 1 && (
         <ul class="cluster small">
           {probes.map(({ device, column }, probe) => (
@@ -87,6 +100,7 @@ export function Chart({ series, bands, timeZone }: Props): JSX.Element {
             period,
             series.devices.includes(SIMULATED_DEVICE) && common.simulated,
             step !== null && words.averaged(duration(step / 60)),
+            !!error && words.workFailed,
             series.flagged > 0 && words.flagged(series.flagged),
           )}
         </p>

@@ -2,16 +2,18 @@
 
 import uPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
-import type { Band, Series } from '../api/types';
+import type { Band, Logged, Series } from '../api/types';
 import { STALE_AFTER } from '../greenhouse/zones';
 import { DAY, locale, number } from '../i18n/format';
 import { themeColour } from '../state/preferences';
 import { lineColour } from './lines';
 import { paintBands } from './paintBands';
+import { paintWork } from './paintWork';
 
 export interface Drawing {
   series: Series;
   bands: Band[];
+  work: Logged[];
   timeZone: string;
 }
 export interface Pointed {
@@ -77,7 +79,7 @@ function followFinger(chart: uPlot): void {
 export function plot(
   element: HTMLElement,
   width: number,
-  { series, bands, timeZone }: Drawing,
+  { series, bands, work, timeZone }: Drawing,
   onPoint: (pointed: Pointed | null) => void,
 ): uPlot {
   const axis: uPlot.Axis = {
@@ -130,6 +132,7 @@ export function plot(
     ],
     hooks: {
       drawClear: [(self) => paintBands(self, bands, series.nights)],
+      draw: [(self) => paintWork(self, work)],
       setCursor: [setCursor],
       ready: [followFinger],
     },

@@ -6,6 +6,17 @@ export const meanings = vocabulary({
   favours_disease: ['Favours disease', '병 발생 우려'],
 });
 
+export const aggregates = vocabulary({
+  mean: ['Mean', '평균'],
+  min: ['Lowest', '최저'],
+  max: ['Highest', '최고'],
+  sum: ['Sum', '누적'],
+  day_night_difference: ['Day less night', '주야간 차이'],
+  daily_range: ['Daily range', '일교차'],
+  hours_within: ['Hours in the range', '범위 안 시간'],
+  hours_outside: ['Hours outside the range', '범위 밖 시간'],
+});
+
 export const words = bilingual({
   length: ['Period', '기간'],
   day: ['Day', '하루'],
@@ -22,6 +33,7 @@ export const words = bilingual({
   noReadings: ['No readings in this period', '이 기간에는 측정값이 없습니다'],
   noBands: ['The manuals give no range for this.', '자료에 이 항목의 권장 범위가 없습니다.'],
   bandsFailed: ['The manuals’ ranges could not be loaded.', '권장 범위를 불러오지 못했습니다.'],
+  workFailed: ['The journal could not be loaded', '일지를 불러오지 못했습니다'],
   chartOf: [
     (metric: string, range: string) => `Chart of ${metric}: ${range}`,
     (metric: string, range: string) => `${metric} 그래프: ${range}`,

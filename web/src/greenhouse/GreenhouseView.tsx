@@ -107,6 +107,7 @@ function ZoneTab({
             <Icon name="warning" />
           </span>
         )}
+        {zone.holds.length > 0 && <span class="badge warning">{words.onHold}</span>}
       </strong>
       <small>{glance || zoneCrop(zone) || '–'}</small>
     </a>

@@ -3,15 +3,17 @@ import { useState } from 'preact/hooks';
 import { ID_PATTERN } from '../api/farm';
 import type { Zone } from '../api/types';
 import { common } from '../i18n/common';
-import { crops, growthStages } from '../i18n/terms';
+import { cropId, crops, growthStages } from '../i18n/terms';
+import { wallTime } from '../journal/clock';
 import { language } from '../state/preferences';
 import { useSession } from '../state/session';
 import { useAction } from '../state/useAction';
 import { Button } from '../ui/Button';
 import { Confirm, Dialog } from '../ui/Dialog';
-import { Form, optionalNumber, optionsOf, Select, TextField } from '../ui/fields';
+import { commaList, Form, optionalNumber, optionsOf, Select, TextField } from '../ui/fields';
 import { Failure } from '../ui/states';
 import { toast } from '../ui/toasts';
+import { AreaField } from './AreaField';
 import { words } from './words';
 import { zoneName } from './zones';
 
@@ -23,16 +25,12 @@ interface Props {
   onClose: () => void;
 }
 
-function commaList(text: string): string[] {
-  return text
-    .split(',')
-    .map((item) => item.trim())
-    .filter(Boolean);
-}
-
-/** A crop that is typed by its translated name is stored by its id, so that it translates back. */
-function cropId(typed: string): string | null {
-  return crops.ids.find((id) => crops.name(id) === typed.trim()) ?? (typed.trim() || null);
+/** The API also takes an instant, which a date field would show as empty. */
+function plantingDay(zone?: Zone): string {
+  const planted = zone?.planted ?? '';
+  const isInstant = /T.*(Z|[+-]\d\d:\d\d)$/.test(planted);
+  const local = isInstant ? wallTime(Date.parse(planted), zone?.timezone ?? 'UTC') : planted;
+  return local.slice(0, 10);
 }
 
 export function ZoneForm({ zone, takenIds = [], onChange, onClose }: Props): JSX.Element {
@@ -42,6 +40,9 @@ export function ZoneForm({ zone, takenIds = [], onChange, onClose }: Props): JSX
     names: zone?.names.join(', ') ?? '',
     crop: crops.name(zone?.crop ?? ''),
     stage: zone?.stage ?? '',
+    variety: zone?.variety ?? '',
+    planted: plantingDay(zone),
+    area: String(zone?.area_m2 ?? ''),
     timezone: zone ? (zone.timezone ?? '') : Intl.DateTimeFormat().resolvedOptions().timeZone,
     latitude: String(zone?.latitude ?? ''),
     longitude: String(zone?.longitude ?? ''),
@@ -68,6 +69,9 @@ export function ZoneForm({ zone, takenIds = [], onChange, onClose }: Props): JSX
       names: commaList(draft.names),
       crop: cropId(draft.crop),
       stage: draft.stage || null,
+      variety: draft.variety.trim() || null,
+      planted: draft.planted || null,
+      area_m2: optionalNumber(draft.area),
       timezone: draft.timezone.trim() || null,
       latitude: optionalNumber(draft.latitude),
       longitude: optionalNumber(draft.longitude),
@@ -113,6 +117,11 @@ export function ZoneForm({ zone, takenIds = [], onChange, onClose }: Props): JSX
             {...bind('stage')}
           />
         </div>
+        <div class="field-pair">
+          <TextField label={words.variety} {...bind('variety')} />
+          <TextField label={words.planted} type="date" {...bind('planted')} />
+        </div>
+        <AreaField {...bind('area')} />
         <TextField
           label={words.timezone}
           hint={zone ? words.timezoneHint : words.newTimezoneHint}

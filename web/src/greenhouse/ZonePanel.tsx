@@ -4,6 +4,7 @@ import type { Advisory, Zone } from '../api/types';
 import { History } from '../chart/History';
 import { common } from '../i18n/common';
 import { MINUTE } from '../i18n/format';
+import { Holds } from '../journal/Holds';
 import { ImportDialog } from '../logs/ImportDialog';
 import { words as logWords } from '../logs/words';
 import { Guards } from '../rules/Guards';
@@ -74,6 +75,7 @@ export function ZonePanel({ zone, metric, advisories, onChange }: Props): JSX.El
           </div>
         )}
       </header>
+      <Holds zone={zone} />
       <HeldColumns zone={zone} onChange={onChange} />
       {charted ? (
         <>

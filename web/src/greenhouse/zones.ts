@@ -3,6 +3,7 @@ import { dotted, MINUTE, range } from '../i18n/format';
 import { byMetric } from '../i18n/metrics';
 import { crops, growthStages } from '../i18n/terms';
 import { language } from '../state/preferences';
+import type { Option } from '../ui/fields';
 
 export const STALE_AFTER = 90 * MINUTE;
 export const SIMULATED_DEVICE = 'simulated';
@@ -20,8 +21,12 @@ export function zoneNameIn(zones: Zone[], id: string): string {
   return zoneName(zones.find((zone) => zone.id === id) ?? { id, names: [] });
 }
 
-export function zoneCrop({ crop, stage }: Zone): string {
-  return dotted(crop && crops.name(crop), stage && growthStages.name(stage));
+export function zoneOptions(zones: Zone[]): Option[] {
+  return zones.map((zone) => [zone.id, zoneName(zone)]);
+}
+
+export function zoneCrop({ crop, variety, stage }: Zone): string {
+  return dotted(crop && crops.name(crop), variety, stage && growthStages.name(stage));
 }
 
 export function isStale({ time }: Reading): boolean {

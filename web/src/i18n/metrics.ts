@@ -34,13 +34,22 @@ const OTHER_UNITS: Record<string, string[]> = {
   'W/m²': ['kW/m²'],
 };
 
+/** Each is some of a zone's air temperature setpoints. */
+const setpoints = vocabulary({
+  heating_setpoint: ['Heating setpoint', '난방 설정온도'],
+  vent_setpoint: ['Vent setpoint', '환기 설정온도'],
+  cooling_setpoint: ['Cooling setpoint', '냉방 설정온도'],
+});
+
 function standard(metric: string): (typeof STANDARD)[string] | undefined {
+  if (setpoints.ids.includes(metric)) return STANDARD.air_temperature;
   const base = metric.replace(/^outside_|_setpoint$/g, '');
   return STANDARD_METRICS.includes(base) ? STANDARD[base] : undefined;
 }
 
 /** A column that maps to no standard metric goes by its own header. */
 export function metricName(metric: string): string {
+  if (setpoints.ids.includes(metric)) return setpoints.name(metric);
   const known = standard(metric);
   if (!known) return metric;
   let name = pick([known[0], known[1]]);

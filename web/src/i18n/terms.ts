@@ -86,3 +86,8 @@ export const growthStages = vocabulary({
   harvest: ['Harvest', '수확기'],
   dormancy: ['Dormancy', '휴면기'],
 });
+
+/** A crop that is typed by its translated name is stored by its id, so that it translates back. */
+export function cropId(typed: string): string | null {
+  return crops.ids.find((id) => crops.name(id) === typed.trim()) ?? (typed.trim() || null);
+}

@@ -4,6 +4,7 @@ import { AlarmsView } from '../alarms/AlarmsView';
 import { AskView } from '../ask/AskView';
 import { GraphView } from '../graph/GraphView';
 import { GreenhouseView } from '../greenhouse/GreenhouseView';
+import { JournalView } from '../journal/JournalView';
 import { LibraryView } from '../library/LibraryView';
 import { SourceViewer } from '../sources/SourceViewer';
 import { language } from '../state/preferences';
@@ -89,6 +90,7 @@ export function Shell(): JSX.Element {
       <main ref={main} tabIndex={-1}>
         {view === 'ask' && <AskView />}
         {view === 'greenhouse' && <GreenhouseView params={params} advisories={advisories} />}
+        {view === 'journal' && <JournalView params={params} />}
         {view === 'alarms' && <AlarmsView advisories={advisories.data ?? []} />}
         {view === 'library' && <LibraryView />}
         {view === 'graph' && <GraphView params={params} />}

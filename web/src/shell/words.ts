@@ -3,6 +3,7 @@ import { bilingual, vocabulary } from '../i18n/bilingual';
 export const views = vocabulary({
   ask: ['Ask', '질문'],
   greenhouse: ['Greenhouse', '온실'],
+  journal: ['Journal', '일지'],
   alarms: ['Alarms', '알림'],
   library: ['Library', '자료실'],
   graph: ['Graph', '관계도'],

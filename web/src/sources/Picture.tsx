@@ -5,7 +5,7 @@ import { useResource } from '../state/useResource';
 import { words } from './words';
 
 /** Fetched by hand, since an `img` cannot send the token. */
-export function Picture({ url }: { url: string }): JSX.Element {
+export function Picture({ url, label }: { url: string; label?: string }): JSX.Element {
   const { data, error } = useResource(() => blob(url), [url]);
   const address = useMemo(
     () => data && URL.createObjectURL(new Blob([data], { type: 'image/jpeg' })),
@@ -14,7 +14,7 @@ export function Picture({ url }: { url: string }): JSX.Element {
   useEffect(() => () => URL.revokeObjectURL(address ?? ''), [address]);
   if (error) return <span class="muted small">{words.noPicture}</span>;
   return address ? (
-    <img class="picture" src={address} alt={words.picture} />
+    <img class="picture" src={address} alt={label ?? words.picture} />
   ) : (
     <span class="picture" />
   );

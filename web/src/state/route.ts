@@ -2,7 +2,15 @@ import { query } from '../api/http';
 import type { ReplyLink } from '../api/replies';
 import { store } from './store';
 
-export const VIEWS = ['ask', 'greenhouse', 'alarms', 'library', 'graph', 'system'] as const;
+export const VIEWS = [
+  'ask',
+  'greenhouse',
+  'journal',
+  'alarms',
+  'library',
+  'graph',
+  'system',
+] as const;
 export type View = (typeof VIEWS)[number];
 
 export interface Route {

@@ -15,6 +15,13 @@ export function optionalNumber(typed: string): number | null {
   return typed ? Number(typed) : null;
 }
 
+export function commaList(typed: string): string[] {
+  return typed
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean);
+}
+
 interface ValueProps<T = string> {
   label: string;
   value: T;
@@ -54,10 +61,30 @@ export function TextField({ label, hint, suggestions, onValue, ...rest }: TextPr
   );
 }
 
+export function TextArea({
+  label,
+  onValue,
+  ...rest
+}: ValueProps & { maxLength: number }): JSX.Element {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <textarea
+        id={id}
+        rows={2}
+        onInput={(event) => onValue(event.currentTarget.value)}
+        {...rest}
+      />
+    </div>
+  );
+}
+
 interface SelectProps extends ValueProps {
   options: Option[];
   hidesLabel?: boolean;
   disabled?: boolean;
+  required?: boolean;
 }
 
 export function Select({
@@ -67,6 +94,7 @@ export function Select({
   options,
   hidesLabel,
   disabled,
+  required,
 }: SelectProps): JSX.Element {
   const id = useId();
   return (
@@ -78,6 +106,7 @@ export function Select({
         id={id}
         value={value}
         disabled={disabled}
+        required={required}
         onChange={(event) => onValue(event.currentTarget.value)}
       >
         {options.map(([option, text]) => (
