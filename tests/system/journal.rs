@@ -95,6 +95,9 @@ async fn the_journal_takes_sheets_and_photos_and_is_in_a_backup() {
         system.call(Method::POST, "journal-sheet", record.as_str().unwrap().to_owned()).await.1["entries"],
         json!([])
     );
+    let later = sheet.replace("09:00", "18:00");
+    let (_, added) = system.call(Method::POST, "journal-sheet", later).await;
+    assert_eq!(added["entries"].as_array().unwrap().len(), 1, "a second spray on one day");
     let note = json!({"zone": "a", "kind": "scouting", "note": "Spots", "photo": BASE64_STANDARD.encode(fixture("leaf.jpg"))});
     let (status, logged) = system.call(Method::POST, "journal", note.to_string()).await;
     assert_eq!(status, 201);

@@ -140,15 +140,17 @@ pub async fn import(
     body: Result<Bytes, BytesRejection>,
 ) -> Result<Json<EntryList>, ApiError> {
     let (zones, mut entries) = (state.zones.list(Some(&farm)).await?, Vec::new());
-    let mut seen = HashMap::<Bytes, usize>::new();
-    for (id, entry) in read_sheet(&body?, &settings(&zones), Time::now())? {
-        // By its day, since a bare date of today is another time at each import. Two equal rows are two jobs.
+    let (mut seen, now) = (HashMap::<Bytes, usize>::new(), Time::now());
+    for (id, entry) in read_sheet(&body?, &settings(&zones), now)? {
         let zone = zones
             .iter()
             .find(|own| own.place.zone == entry.zone)
             .map(|own| own.record.zone.time_zone());
-        let day = zone.map(|clock| entry.time.local(&clock).date().to_string());
-        let content = to_json(&(day, Entry { time: Time(0), ..entry.clone() }));
+        // A bare date of today is another time at each import, and the day's end from tomorrow on.
+        let form = if entry.time == now { "%F 23:59" } else { "%F %R" };
+        let written = zone.map(|clock| entry.time.local(&clock).strftime(form).to_string());
+        let content = to_json(&(written, Entry { time: Time(0), ..entry.clone() }));
+        // Two equal rows are two jobs.
         let repeat = *seen.entry(content.clone()).and_modify(|count| *count += 1).or_default();
         // Only an id of ours: a sheet's own row numbers would clash with another sheet's.
         let id = id

@@ -80,7 +80,12 @@ impl Retrieve {
         };
         let survey = Survey { zones, advisories, book, glossary, manuals, now: Time::now() };
         if let Some(mut own) = report(&asked, request, survey).await? {
-            own.lines.splice(..0, evidence.report.take().into_iter().flat_map(|holds| holds.lines));
+            // A check tells the holds itself, and a figure needs none.
+            let holds = evidence.report.take().filter(|_| {
+                matches!(asked.aim, Aim::CheckValues(_))
+                    || (asked.aim == Aim::Check && !asked.metrics.is_empty())
+            });
+            own.lines.splice(..0, holds.into_iter().flat_map(|holds| holds.lines));
             evidence.report = Some(own);
         }
         Ok(())

@@ -72,13 +72,22 @@ impl Measure {
     }
 }
 
+/// "열다섯" and "half an".
+fn spelled(words: &str) -> f64 {
+    let worth = [("half", 0.5), ("반", 0.5), ("열", 10.0), ("스", 20.0), ("서른", 30.0)];
+    let ones = ["한", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉"]
+        .into_iter()
+        .zip((1..).map(f64::from));
+    worth.into_iter().chain(ones).filter(|(word, _)| words.contains(word)).map(|(_, own)| own).sum()
+}
+
 /// In the order of the text.
 pub fn measures(text: &str) -> Vec<Measure> {
     static MEASURE: LazyLock<Regex> = LazyLock::new(|| {
         let number = r"[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+(?:\.[0-9]+)?";
         let units = UNITS.map(|(spellings, ..)| format!("({spellings})")).join("|");
         pattern(&format!(
-            r"(?<per>(?:\b(?:per|every|each|an?|to the) |/ ?))?(?:1 ?(?::|in|to|대) ?(?<parts>{number})(?-u:\b)|(?:(?:(?<low>{number}) ?(?:[~∼～–-]|to) ?)?(?<high>{number})|(?<native>\b[한두세네]|\b다섯|\b열))?[ -]?(?:{units})(?<each> ?당| ?기준|에 )?)"
+            r"(?<per>(?:\b(?:per|every|each|an?|to the) |/ ?))?(?:1 ?(?::|in|to|대) ?(?<parts>{number})(?-u:\b)|(?:(?:(?<low>{number}) ?(?:[~∼～–-]|to) ?)?(?<high>{number})|(?<native>\b(?:열|스[물무]|서른)? ?(?:한|두|세|네|다섯|여섯|일곱|여덟|아홉)|\b(?:열|스무|서른|반)|\bhalf(?: an?)?))?[ -]?(?:{units})(?<each> ?당| ?기준|에 )?)"
         ))
     });
     let measure = |found: regex::Captures<'_>| {
@@ -96,13 +105,7 @@ pub fn measures(text: &str) -> Vec<Measure> {
         let (at, unit) = (0..UNITS.len()).find_map(|at| Some((at, found.get(6 + at)?)))?;
         let is_in_word = unit.as_str().is_ascii()
             && text[unit.end()..].starts_with(|c: char| c.is_ascii_alphanumeric());
-        let native = found.name("native").and_then(|own| {
-            ["한", "두", "세", "네", "다섯"]
-                .iter()
-                .position(|name| *name == own.as_str())
-                .map(|at| at as f64 + 1.0)
-                .or(Some(10.0))
-        });
+        let native = found.name("native").map(|own| spelled(own.as_str()));
         let high = figure("high")
             .or(native)
             .or((is_per || is_each).then_some(1.0))

@@ -174,11 +174,18 @@ pub async fn figures<S: SeriesSource>(
         ];
         labelled.push((Vec::from_iter(parts.into_iter().flatten()).join(" "), result));
     }
-    let is_one_scale = results.iter().all(|own| own.unit == results[0].unit);
-    report.lines.splice(
-        ..0,
-        comparison(words, labelled).filter(|_| asked.compares && is_one_scale).map(plain),
-    );
+    // A house is held against itself at other times, or else against the others in the same metric.
+    let is_rival = |a: &(String, &QueryResult), b: &(String, &QueryResult)| match (
+        windows.len(),
+        inquiries.len(),
+    ) {
+        (1, 1) => a.1.unit == b.1.unit,
+        (1, _) => a.1.metric == b.1.metric,
+        _ => (&a.1.metric, &a.1.zone) == (&b.1.metric, &b.1.zone),
+    };
+    labelled.sort_by(|a, b| a.1.metric.cmp(&b.1.metric));
+    let compared = labelled.chunk_by(is_rival).filter(|_| asked.compares);
+    report.lines.splice(..0, compared.filter_map(|rivals| comparison(words, rivals)).map(plain));
     report.results = results;
     Ok(())
 }
@@ -220,7 +227,7 @@ fn understood<S: SeriesSource>(
 }
 
 /// The highest and the lowest, if every one has a figure.
-fn comparison(words: Words, labelled: Vec<(String, &QueryResult)>) -> Option<String> {
+fn comparison(words: Words, labelled: &[(String, &QueryResult)]) -> Option<String> {
     let all = labelled.iter().map(|(label, result)| Some((label, *result, result.whole.value?)));
     let mut all = all.collect::<Option<Vec<_>>>()?;
     all.sort_by(|a, b| b.2.total_cmp(&a.2));

@@ -46,7 +46,7 @@ const NAMED: [(Window, &str); 14] = [
     (Window::WeekBeforeLast, r"(the )?week before( last)?|[지저]{2}[난번] ?주|전전 ?주|그 ?전 ?주"),
     (
         Window::SincePlanting,
-        r"(since|from|after) (the |we |i |it was |they were |the \w+ (was|were) )?((trans)?plant(ing|ed)?( date| day)?( them| it| out)?|\w+ went in)|(정식|심은|심고)(한|하고|일|날)? ?((날|때)?로?부터|(나서|뒤|이?후|이래|지|기준)(부터|로)?)",
+        r"(counting )?(since|from|after) (the |we |i |it was |they were |the \w+ (was|were) )?((trans)?plant(ing|ed)?( date| day)?( them| it| out)?|\w+ went in)|(정식|심은|심고)(한|하고|일|날)? ?((날|때)?로?부터|(나서|뒤|이?후|이래|지|기준)(부터|로)?)|(모종 )?심고|이번 ?작기",
     ),
     (
         Window::LastNight,
@@ -165,6 +165,22 @@ impl Window {
             }
             _ => all,
         }
+    }
+
+    /// No such one can be part of another's name, as "Monday" is in "Monday last week".
+    pub fn is_calendar_span(&self) -> bool {
+        use Window::*;
+        matches!(
+            self,
+            Today
+                | Yesterday
+                | DayBeforeYesterday
+                | ThisWeek
+                | LastWeek
+                | WeekBeforeLast
+                | ThisMonth
+                | LastMonth
+        )
     }
 
     /// What "than last week" holds that against.

@@ -22,6 +22,8 @@ struct Cues {
     present: Regex,
     for_manuals: Regex,
     spraying: Regex,
+    permission: Regex,
+    nearby: Regex,
 }
 
 static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
@@ -43,6 +45,10 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
     present: pattern(
         r"\b(here|yet|tomorrow|tonight|this (afternoon|evening|weekend)|already|again|we|our)\b|여기|내일|모레|이따|이제|벌써|아직|우리|오후|주말",
     ),
+    permission: pattern(
+        r"\b(can|could|may|shall|should|do) (i|we|ah|he|she|they|the|my|our)\b|\b(ok(ay)?|all ?right|safe|mind if|harm|allowed|good (to|2) go|yes or no|yeah|reckon|stopping)\b|[도면] ?(안 ?)?(돼|되|될|됩|쓰)|괜찮|상관 ?없|할까|까요|가능|ㄱㄴ|겠[지소나]|따요",
+    ),
+    nearby: pattern(r"\b(these|this|now|house|hoose|tunnel|inside)\b|하우스|온실|이거|여그|요기"),
     spraying: pattern(
         r"\b(spray|appl|treat|dos|fog|drench)\w*|\bafter\b|[치쓰주]면|쳤|쳐|\b친|치고|뿌[리렸린려]|살포|방제|\b농?약",
     ),
@@ -67,7 +73,11 @@ impl Diary<'_> {
             (CUES.spraying.is_match(text) && !names_hold) || said.product.is_some();
         let is_plain =
             is_placed && !is_for_manuals && (names_hold || (picks || enters) && asks_leave);
-        if !(picks || enters || is_plain) {
+        // There are more ways to say "pick" and "go in" than any list holds.
+        let may_mean_either = CUES.permission.is_match(text)
+            && !is_for_manuals
+            && (is_placed || said.askers_zone.is_some() || CUES.nearby.is_match(text));
+        if !(picks || enters || is_plain || may_mean_either) {
             return None;
         }
         // Nobody can pick without going in.
@@ -83,7 +93,9 @@ impl Diary<'_> {
             let is_news = |hold: &&Hold| {
                 is_plain
                     || hold.until.is_some()
-                    || self.now.0 - hold.sprayed.0 < 30 * DAY && !is_for_manuals
+                    || self.now.0 - hold.sprayed.0 < 30 * DAY
+                        && !is_for_manuals
+                        && (picks || enters)
             };
             for hold in holds.iter().filter(is_news) {
                 if hold.until.is_some() { &mut barred } else { &mut doubted }
@@ -122,14 +134,17 @@ impl Diary<'_> {
         }
         let mut report =
             Report { is_answer: !barred.is_empty() || doubted.is_empty(), ..Default::default() };
-        let says_no = !barred.is_empty() && asks_leave && !CUES.turned_round.is_match(text);
+        let says_no = !barred.is_empty()
+            && (picks || enters)
+            && asks_leave
+            && !CUES.turned_round.is_match(text);
         let lines = barred.into_iter().chain(doubted).chain(free.into_iter().filter(|_| is_plain));
         lines.enumerate().for_each(|(at, line)| {
             report.say(if at == 0 && says_no { say!(words, "no-because", line) } else { line })
         });
         // The hold is told first, and the manuals still get their question.
-        report.goes_on_to =
-            (!is_plain && (is_for_manuals || !asks_leave)).then(|| question.to_owned());
+        report.goes_on_to = (!is_plain && (is_for_manuals || !asks_leave || !(picks || enters)))
+            .then(|| question.to_owned());
         Some(report)
     }
 }

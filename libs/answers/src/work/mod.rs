@@ -67,8 +67,9 @@ impl Diary<'_> {
             .filter_map(|(name, own)| {
                 let name = as_typed(name);
                 let is_whole = |at: &usize| {
-                    !rest[..*at].ends_with(char::is_alphanumeric)
-                        && !rest[at + name.len()..].starts_with(|c: char| c.is_ascii_alphanumeric())
+                    !rest[..*at].ends_with(|c: char| {
+                        c.is_ascii_alphanumeric() || (c.is_alphabetic() && name.chars().count() < 3)
+                    }) && !rest[at + name.len()..].starts_with(|c: char| c.is_ascii_alphanumeric())
                 };
                 Some((
                     rest.match_indices(&name)

@@ -39,7 +39,7 @@ struct Cues {
 
 static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
     past: pattern(
-        r"\b(did|was|were|have|has|had|last|latest|recent\w*|so far|journal|records?|history|log(ged)?)\b|쳤|\b친|약친|뿌[렸린]|줬|\b준|했|한 ?[게거건날적]|땄|\b딴|심[었은]|였|마지막|최근|기록|일지|이력|내역",
+        r"\b(did|was|were|have|has|had|last|latest|recent\w*|so far|journal|records?|history|log(ged)?)\b|쳤|\b친|약친|뿌[렸린]|줬|\b준|했|한 ?[게거건날적]|땄|\b딴|심[었은]|였|마지막|최근|기록|일지|이력|내역|날짜|정식일|살포일|여태|지금까지",
     ),
     last: pattern(r"\b(last|latest|most recent(ly)?|when)\b|(마지막|최근|언제|며칠)\S*"),
     count: pattern(r"how (many times|often)|number of|how many( \w+)?|몇 ?(번|회|차례)\S*|횟수\S*"),
@@ -47,16 +47,16 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
         r"how (much|many (kg|kilo\w*|lit\w+))|\b(total|altogether|in all|yield)\b|(얼마|총|합계|전부|누적|모두)\S*|수확량\S*|몇 ?(kg|킬로|키로|리터)\S*",
     ),
     ought: pattern(
-        r"\b(should|can|could i|may|ok|okay|safe|next|why|best|need|holds?|interval|allowed)\b|[어아해쳐줘]야|[도면] ?(돼|되|될|괜찮)|수 ?있|좋|다음|왜|방법|제한|가능",
+        r"\b(should|can|could i|may|ok|okay|safe|next|why|best|need|holds?|interval|allowed)\b|[어아해쳐]야 ?(돼|되|하|해|할)|[도면] ?(돼|되|될|괜찮)|수 ?있|좋|다음|왜|방법|제한|가능",
     ),
     filler: pattern(
-        r"\b(did|was|were|last|time|times|products?|used?|done|get|got|put|give|given|show|list|tell|remind|journal|records?|history|log(ged)?|far|date|day|anything|crop|houses?|kg|rate|dilution|exactly|remember|please|recent\w*|go|went|take|taken|took|out|ago|long|since|days|farm|whole|wants?|know|many|kilos?|our|all|fruit|entries|entry|sum|up)\b|(뭐|뭘|뭔|무슨|어떤|기록|일지|이력|내역|알려|보여|말해|했|한|됐|였|이야|있|날짜|날이|좀|혹시|우리|하우스|제일|가장|확인|궁금|주세|몇|배|썼|쓴|사용|줬|준|거|게|건|적|때|지|기억|나요|인가|가물|여태|농장|전체|간|이때|그동안|지금껏|더라|내가|제가|저희|동안|나왔|돼|되)\S*|\b(에|에서|에는|은|는|이|가|을|를|도|로|으로|요|야|의|랑|엔|날|그|안|줘|중)\b",
+        r"\b(did|was|were|last|time|times|products?|used?|done|get|got|put|give|given|show|list|tell|remind|journal|records?|history|log(ged)?|far|date|day|anything|crop|houses?|kg|rate|dilution|exactly|remember|please|recent\w*|go|went|take|taken|took|out|ago|long|since|days|across|come|came|names?|which|everything|each|could|would|like|check|find|pull|look|weight|work|out|apply|most|round|into|here|total|farm|whole|wants?|know|many|kilos?|our|all|fruit|entries|entry|sum|up)\b|(뭐|뭘|뭔|무슨|어떤|기록|일지|이력|내역|알려|보여|말해|했|한|됐|였|이야|있|날짜|날이|좀|혹시|우리|여기|하우스|제일|가장|확인|궁금|주세|몇|배|썼|쓴|사용|줬|준|거|게|건|적|때|지|기억|나요|인가|가물|이름|종류|합[쳐치]|부탁|돈|돌[았아]|뭐뭐|전부|목록|정리|쭉|불러|들어|나온|둘|각각|정확|대충|며칠|일자|날|여태|농장|전체|간|이때|그동안|지금껏|더라|내가|제가|저희|동안|나왔|돼|되)\S*|\b(에|에서|에는|은|는|이|가|을|를|도|로|으로|요|야|다|고|일|의|랑|엔|날|그|안|줘|중)\b",
     ),
 });
 
 impl Diary<'_> {
     pub(super) fn recall(&self, said: &Said) -> Option<Report> {
-        let (mut rest, words) = (said.rest.clone(), said.words);
+        let (mut rest, words) = (without_preamble(&said.rest).to_owned(), said.words);
         let is_placed = !said.zones.is_empty() || !said.windows.is_empty();
         let is_past = CUES.past.is_match(&rest)
             || (is_placed && (CUES.total.is_match(&rest) || CUES.count.is_match(&rest)));
@@ -165,6 +165,20 @@ impl Diary<'_> {
         }
         Some(report)
     }
+}
+
+/// From the first clause that speaks of work. What comes before only says why it is asked.
+fn without_preamble(text: &str) -> &str {
+    static CLAUSE_END: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"[.!,;] |[는은한인]데요? | so "));
+    let speaks = |end: &usize| {
+        KINDS
+            .iter()
+            .chain([&CUES.last, &CUES.count, &CUES.total])
+            .any(|cue| cue.is_match(&text[..*end]))
+    };
+    let ends = CLAUSE_END.find_iter(text).map(|own| own.end()).take_while(|end| !speaks(end));
+    &text[ends.last().unwrap_or(0)..]
 }
 
 /// Each unit by itself, and only of one kind of work and one product, since other sums mean nothing.

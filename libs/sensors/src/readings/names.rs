@@ -7,7 +7,7 @@ use smartfarm_language::pattern;
 use smartfarm_schemas::zones::Zone;
 
 use crate::readings::units::{self, Unit};
-use crate::series::standard;
+use crate::series::{AIR_SETPOINT, SETPOINTS, standard};
 
 /// The first that matches counts, so the narrower come first. Headers are matched as `spaced` gives them.
 const METRICS: [(&str, &str); 16] = [
@@ -139,6 +139,7 @@ pub fn name(header: &str, below: &[&str], zone: &Zone) -> Named {
     let metric = mapping
         .map(|mapping| mapping.metric.clone())
         .or_else(|| standard(header).map(|_| header.to_owned()))
+        .map(|own| if SETPOINTS.contains(&own.as_str()) { AIR_SETPOINT.into() } else { own })
         .or_else(|| {
             let by_unit = || match told?.base {
                 "lx" => Some("illuminance"),
@@ -215,6 +216,7 @@ mod tests {
             ("Outdoor Temp (°F)", "outside_air_temperature °F"),
             ("temp_f", "air_temperature °F"),
             ("난방온도", "air_temperature_setpoint °C"),
+            ("heating_setpoint", "air_temperature_setpoint °C"),
             ("Soil Temp 2 [C]", "soil_temperature °C"),
             ("양액온도", "water_temperature °C"),
             ("RH, % (LGR S/N: 1, SEN S/N: 2)", "relative_humidity %"),

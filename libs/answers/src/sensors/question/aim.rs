@@ -8,6 +8,15 @@ use super::slots::take;
 use super::{Aim, SensorQuestion};
 use crate::sensors::window::Window;
 
+/// As "the daytime mean minus the night mean" does.
+fn sets_day_against_night(text: &str) -> bool {
+    let are_nights =
+        Vec::from_iter(CUES.period.captures_iter(text).map(|own| own.name("night").is_some()));
+    are_nights.contains(&true)
+        && are_nights.contains(&false)
+        && (CUES.compare.is_match(text) || CUES.less.is_match(text))
+}
+
 impl SensorQuestion {
     /// `text` is the question with its metrics and values, and `rest` without. Blanks out of `rest` what it uses.
     pub(super) fn take_aim(
@@ -89,6 +98,11 @@ impl SensorQuestion {
             _ if check => Aim::CheckValues(values),
             [] if take(rest, &CUES.daily_range).is_some() => Aim::DailyRange,
             [] if take(rest, &CUES.day_night).is_some() => Aim::DayNightDifference,
+            [] if sets_day_against_night(text) && !(highest || lowest) => {
+                take(rest, &CUES.period);
+                take(rest, &CUES.less);
+                Aim::DayNightDifference
+            }
             [] if adds_up && !mean && !(highest || lowest) && (sum || is_daily && is_past) => {
                 Aim::Sum
             }
@@ -139,8 +153,13 @@ impl SensorQuestion {
         }
         self.group_by =
             groupings.filter(|(cue, _)| take(rest, cue).is_some()).map(|(_, by)| by).last();
-        let is_of_limit =
-            matches!(self.aim, Aim::TimeBeyond { .. } | Aim::DayNightDifference | Aim::DailyRange);
+        let is_of_limit = matches!(
+            self.aim,
+            Aim::TimeBeyond { .. }
+                | Aim::TimeInRange { .. }
+                | Aim::DayNightDifference
+                | Aim::DailyRange
+        );
         let says_so = take(rest, &CUES.compare).is_some();
         if matches!(self.aim, Aim::Sum | Aim::TimeBeyond { .. } | Aim::TimeInRange { .. })
             || self.metrics.contains(&"growing_degree_days")
@@ -165,7 +184,8 @@ impl SensorQuestion {
             || self.zones.len() > 1
             || (says_so && !is_of_limit);
         // Two times with nothing between them are one that was not understood.
-        if self.windows.len() > 1 && !says_so && !CUES.joint.is_match(text) {
+        let are_alike = self.windows.iter().all(|own| own.is_calendar_span());
+        if self.windows.len() > 1 && !says_so && !CUES.joint.is_match(text) && !are_alike {
             self.windows.truncate(1);
             self.unread.push("…".into());
         }

@@ -22,7 +22,7 @@ pub const METRICS: [(&str, &str); 19] = [
     ),
     (
         "daily_light_integral",
-        r"daily light integral|(?-u:\b)dli(?-u:\b)|how much (sun)?light|light (sum|integral|total)|(total|sum of|accumulated) light|(일 ?)?(적산|누적) ?광량|광량",
+        r"daily light integral|(?-u:\b)dli(?-u:\b)|how much (sun)?light|(moles?|mol) of light|light (sum|integral|total)|(total|sum of|accumulated) light|(일 ?)?(적산|누적) ?광량|광량",
     ),
     ("solar_radiation", r"(solar )?radiation|how sunny|\bsun(shine|light)?\b|일사량?|햇[빛볕]"),
     ("illuminance", r"light level|how bright|조도"),
@@ -81,6 +81,7 @@ pub struct Cues {
     pub what_to_do: Regex,
     pub clause_end: Regex,
     pub exception: Regex,
+    pub less: Regex,
     pub filler: Regex,
 }
 
@@ -95,7 +96,7 @@ pub static CUES: LazyLock<Cues> = LazyLock::new(|| {
     ),
     degrees: pattern(r"how (hot|warm|cold|cool)|how many degrees|몇 ?도"),
     warmth: pattern(
-        r"\b(hott|warm|cold|cool)(er|est)\b|too (hot|cold|warm)|'s (high|low)\b|(overnight|the|daily) (high|low)s?\b|(더[웠운워]|추[웠운워]|덥|춥|따뜻)\S*|일교차|\bdif\b",
+        r"\b(hott|warm|cold|cool)(er|est)\b|too (hot|cold|warm)|'s (high|low)\b|(overnight|the|daily) (high|low)s?\b|(더[웠운워]|추[웠운워]|덥|춥|따뜻)\S*|일교차|(?-u:\b)dif(?-u:\b)",
     ),
     outside: pattern(
         r"\b(outside|outdoors?)\b|외부|바깥\S*|실외|외기|(^|[^0-9])밖([은의이]|에 +(?:몇|$)|에? *\b)",
@@ -114,7 +115,7 @@ pub static CUES: LazyLock<Cues> = LazyLock::new(|| {
         r"how (long|many (hours|minutes)|much (time|of))|\b(time|hours)\b|(몇 ?)?시간\S*|얼마나( ?오래)?|얼마 ?동안",
     ),
     above: pattern(
-        r"\b(above|over|exceed\w*|(more|higher|warmer) than)\b|이상|초과|넘|위로|보다 ?높",
+        r"\b(above|over|exceed\w*|(more|higher|warmer|hotter) than)\b|이상|초과|넘|위로|보다 ?높",
     ),
     below: pattern(r"\b(below|under|(less|lower|colder) than)\b|이하|미만|밑|아래|보다 ?낮"),
     period: pattern(r"(?<night>night[ -]?time|nights?|after dark|밤\S*|야간\S*)|day[ -]?time|during (the )?day(light)?( hours)?|in the day|daylight|\bday +$|낮([에만 ]|시간|동안)\S*|낮$|주간"),
@@ -127,22 +128,23 @@ pub static CUES: LazyLock<Cues> = LazyLock::new(|| {
         r"\bmonthly\b|(each|every|per) month|month[ -]by[ -]month|by month|월별\S*|달마다|매달",
     ]
     .map(pattern),
-    day_night: pattern(r"day(time)?([ /–-]| and | to | vs\.? | minus |-to-)night(time)?s?|\bdif\b|주야간?|(낮|주간)(과|이랑|하고)? ?(밤|야간)|밤낮"),
+    day_night: pattern(r"day(time)?([ /–-]| and | to | vs\.? | minus |-to-)night(time)?s?|(?-u:\b)dif(?-u:\b)|주야간?|(낮|주간)(과|이랑|하고)? ?(밤|야간)|밤낮"),
     daily_range: pattern(r"일교차\S*|(daily|diurnal) +(range|swing)"),
-    sum: pattern(r"\b(sum(med)?|total|accumulated|cumulative|integral|altogether|add(ed)? up|how much|megajoules?|moles?)\b|(?-u:\b)(mj|mol)(?-u:\b)\S*|몰\S*|메가줄\S*|(누적|적산|합계|합산|총량?|합|쌓[였인여])\S*"),
-    compare: pattern(r"\b(compar\w+|versus|vs|against|than|differ\w*|gap|stack up|side by side|more|less|change[ds]?|gone (up|down)|up or down|swing|spread)\b|(비교|대비|차이|편차|보다|비해|올랐|내렸|늘었|줄었|달라|다른|변화|변했)\S*|\b(차[가는이]?|더|덜)\b"),
+    sum: pattern(r"\b(sum(s|med)?|totals?|accumulated|cumulative|integral|altogether|add(ed)? up|how much|megajoules?|moles?)\b|(?-u:\b)(mj|mol)(?-u:\b)\S*|몰\S*|메가줄\S*|(누적|적산|합계|합산|총량?|합|쌓[였인여])\S*"),
+    compare: pattern(r"\b(compar\w+|versus|vs|against|than|differ\w*|gap|stack up|side by side|next to|alongside|more|less|fewe(r|st)|most|least|change[ds]?|gone (up|down)|up or down|swing|spread)\b|(비교|대비|차이|편차|보다|비해|올랐|내렸|늘었|줄었|달라[졌진]|달랐|나란히|변화|변했)\S*|\b(차[가는이]?|더|덜)\b"),
     which_zone: pattern(r"\b(which|what) (of (the|my|our) )?((green)?houses?|zones?|1)\b|\bwhich\b|\bwhere\b|(어느|어떤|몇|무슨) ?(동|하우스|온실|구역|쪽)\S*|어디\S*|\b(동|하우스|온실)[은이]\b"),
     every_zone: pattern(r"\b(each|every|all( the| 3| 2)?|both|per|by|across( the)?|the) +((green)?houses|zones)\b|\b(each|every|per|by) ((green)?house|zone)\b|(동|하우스|구역|온실)(별|마다)\S*|(각|모든|전체|전) ?(동|하우스|온실|구역)\S*"),
     joint: pattern(r"\b(and|or|with|to)\b|[,/·&]|랑|[와과]\b|하고|및"),
     inclusive: pattern(r"이상|이하|at (least|most)|or (more|less|above|below|higher|lower|over|under)|at or"),
     out_of_range: pattern(r"\b(outside|out of)( of)?( the)?|벗어\S*|밖\S*"),
-    clause_end: pattern(r"[.!?,;:] | [–—-] |[는은한인던같]데요? |[어아해돼여라]서 |니까 |거든요? "),
+    clause_end: pattern(r"[.!?,;:] | [–—-] |[는은한인던같]데요? |[어아해돼여라]서요? | so (that )?| because | and (he|she|they) |니까 |거든요? "),
+    less: pattern(r"\b(minus|less|subtract\w*)\b|빼면|뺀|\s-\s?"),
     exception: pattern(r"\b(ignor|exclud|except|skip|without|leav\w+ out|only|not|apart|unless|when|while|during|if)|빼|제외|말고|[에때]만|동안|경우|[0-9]"),
     what_to_do: pattern(
         r"what (should|do|can|shall) (i|we) do( about (it|that))?|(어떻게|어찌|뭘|뭐) ?(해|하|할)\S*( ?(돼|되|하|해|좋)\S*)?|어떡\S*|대책\S*|조치\S*|(should (i|we)|do (i|we) (need to)?) ?(vent|heat|open|close)\w*( or (vent|heat|open|close)\w*)?|(환기|난방)[를을]? ?(해야|할까|필요)\S*( ?(돼|되|하|해)\S*)?",
     ),
     filler: pattern(
-        r"\b(anything|everything|something|things|(green)?houses?|drain|feed|remind|inside|here|there|going|doing|looking|readings?|level|value|sensors?|tell|show|get|got|go|went|drop|reach|stay(ed)?|been|above|over|below|under|than|exceed(s|ed)?|recorded|measured|during|fall|fell|rise|rose|low|high|time|hours?|crop|plants?|right|degrees?|percent|far|many|please|hey|hi|um+|uh|okay|so|give|read|reads|check|let|know|see|say|says|sitting|running|like|much|higher|lower|tunnel|all|any|of|inside|air|was|were|between|within|range|table|list|chart|graph|breakdown|figures?|numbers?|data|spent|spend|received?|had|have|overall|whole|entire|roughly|about|exactly|thanks?|could|would|want|wondering|curious|need|pull|up|look|find|out|hit|logged|currently|set|just|quick(ly)?|question|actually|rose|climb(ed)?|dip(ped)?|down|stood|came|come|was|ran|run|stay|kept|day|when|(what|it|how|where|that)'?s)\b|(하우스|온실|양액|급액|배액|배지|말씀|실내|농도|어떻|어디|정도|궁금|부탁|확인|봐|보여|말해|몇|뭐|무슨|아니|찍|주세|됩니|되[나니는냐고]|돼|없|있[어나었]|내부|여기|우리|센서|수치|혹시|얼마|어땠|어때|어떤|알려|이상|이하|미만|초과|넘[었은어게]|밑|아래|내려|떨어|올라|높았|낮았|나와|나오|지속|동안|됐|였|이었|이야|인가|인데|예요|이에요|입니|이고|이면|까지|있었|넘|퍼센트|프로|시간|였|예요|측정|값|언제|하루|그날|종일|내내|농장|여태|전반|초과|찍[었은]|갔|표로|표 |정리|그래프|차트|사이|범위|구간|유지|머[물문무]|기록|데이터|자료|전체|전부|모두|각각|대략|대충|정확히|계산|뽑아|보고|싶|볼|줄래|주실|주시|감사|들어왔|받[았은]|되어|돼있|맞춰져|잡혀|놓|기준|그러니까|근데|그런데|그럼|그리고|있잖|말이|거야|건가|거였|거예|얼만|나왔|났|날[은이짜]|높[아은았]|낮[아은았])\S*|\b(야|요|나요|이?랑|하고|은|는|이|가|에|도|면|고|를|을|지|안|다|중에|좀|거|게|어|그|음|저기|줘|해줘|때는?|[은는이가을를에]?(요|죠|지요|니|냐|까|가요|나요|나|던가|더라)|다|의|로|으로|와|과|에서|에는|만|간|부터|도는|도가|도로|치|인|인지|중|및|날|표|내|저|제|아|한번|일|째|해|해서|된|한|엔|꺼|것|수|씩)\b",
+        r"\b(anything|everything|something|things|(green)?houses?|drain|feed|remind|inside|here|there|going|doing|looking|readings?|level|value|sensors?|tell|show|get|got|go|went|drop|reach|stay(ed)?|been|above|over|below|under|than|exceed(s|ed)?|recorded|measured|during|fall|fell|rise|rose|low|high|time|hours?|crop|plants?|right|degrees?|percent|far|many|please|hey|hi|um+|uh|okay|so|give|read|reads|check|let|know|see|say|says|sitting|running|like|much|higher|lower|tunnel|all|any|inclusive|included|band|work|calculate|compute|check|report|fetch|read|send|print|display|share|provide|kindly|cheers|mate|each|them|both|respectively|figure|values?|levels?|exact|actual|average|overall|measured|registered|record(s|ing)?|period|stretch|window|span|spell|altogether|long|many|much|sit|sat|stand|stands|rack(ed)?|clock(ed)?|built|build|got|gotten|end(ed)?|manage[ds]?|see|saw|seen|like|liked|love|mind|possible|also|too|again|then|yet|really|anyway|basically|right|well|across|at|do|put|i|i'?m|i'?d|i'?ve|we'?re|we'?ve|house'?s|'s|of|inside|air|was|were|between|within|range|table|list|chart|graph|breakdown|figures?|numbers?|data|spent|spend|received?|had|have|overall|whole|entire|roughly|about|exactly|thanks?|could|would|want|wondering|curious|need|pull|up|look|find|out|hit|logged|currently|set|just|quick(ly)?|question|actually|rose|climb(ed)?|dip(ped)?|down|stood|came|come|was|ran|run|stay|kept|day|when|(what|it|how|where|that)'?s)\b|(하우스|온실|양액|급액|배액|배지|말씀|실내|농도|어떻|어디|정도|궁금|부탁|확인|봐|보여|말해|몇|뭐|무슨|아니|찍|주세|됩니|되[나니는냐고]|돼|없|있[어나었]|내부|여기|우리|센서|수치|혹시|얼마|어땠|어때|어떤|알려|이상|이하|미만|초과|넘[었은어게]|밑|아래|내려|떨어|올라|높았|낮았|나와|나오|지속|동안|됐|였|이었|이야|인가|인데|예요|이에요|입니|이고|이면|까지|있었|넘|퍼센트|프로|시간|였|예요|측정|값|언제|쪽|둘|쭉|많이|적[게은]|단위|불러|바랍|십시오|합[치쳐]|든|들어|얼마씩|결과|현황|추이|통계|평균|총|대해|관해|대한|해당|기간|중에|가운데|각|같이|함께|따로|바로|빨리|간단|자세|다시|먼저|일단|그냥|도대체|대체|아마|거기|그거|저희|사장|정말|진짜|제일|가장|찼|차있|설정|맞[지죠나]|알|있을|될까|되었|됐었|였었|하루|그날|종일|내내|농장|여태|전반|초과|찍[었은]|갔|표로|표 |정리|그래프|차트|사이|범위|구간|유지|머[물문무]|기록|데이터|자료|전체|전부|모두|각각|대략|대충|정확히|계산|뽑아|보고|싶|볼|줄래|주실|주시|감사|들어왔|받[았은]|되어|돼있|맞춰져|잡혀|놓|기준|그러니까|근데|그런데|그럼|그리고|있잖|말이|거야|건가|거였|거예|얼만|나왔|났|날[은이짜]|높[아은았]|낮[아은았])\S*|\b(야|요|나요|이?랑|하고|은|는|이|가|에|도|면|고|를|을|지|안|다|중에|좀|거|게|어|그|음|저기|줘|해줘|때는?|치[가는를]?|[가-힣]{0,4}(줘요?|주세요|주십시오|주실래요|줄래요?|드립니다|드려요|습니까|입니까|봐요?)|[이가은는도]?고|이?면|인데|[은는이가을를에]?(요|죠|지요|니|냐|까|가요|나요|나|던가|더라)|다|의|로|으로|와|과|에서|에는|만|간|부터|도는|도가|도로|치|인|인지|중|및|날|표|내|저|제|아|한번|일|째|해|해서|된|한|엔|꺼|것|수|씩)\b",
     ),
 }
 });

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use smartfarm_language::{pattern, quantities};
+use smartfarm_language::{Glossary, pattern, quantities};
 use smartfarm_schemas::ids::ZoneId;
 use smartfarm_schemas::zones::Zone;
 
@@ -67,7 +67,23 @@ pub fn take_zone(
 
 /// All that are named, in the farm's order, and a house that the farm lacks.
 pub fn take_zones(rest: &mut String, zones: &[(&ZoneId, &Zone)]) -> (Vec<ZoneId>, Option<String>) {
-    let (mut named, mut strange) = (Vec::new(), None);
+    static HOUSE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^s? ?((green)?houses?\b|하우스|온실|동\b)"));
+    let (mut named, mut strange, glossary) = (Vec::new(), None, Glossary::built_in());
+    // "The cucumber house".
+    for found in glossary.find_entities(rest) {
+        let Some(house) = HOUSE.find(&rest[found.span.end..]).map(|own| own.end()) else {
+            continue;
+        };
+        let grows_it = |(_, zone): &&(&ZoneId, &Zone)| {
+            zone.crop.as_deref().and_then(|own| glossary.known_crop(own)) == Some(&found.entity.id)
+        };
+        let own = Vec::from_iter(zones.iter().filter(grows_it).map(|(id, _)| (*id).clone()));
+        if !own.is_empty() && !CUES.house.is_match(rest) {
+            blank(rest, found.span.start..found.span.end + house);
+            named.extend(own);
+        }
+    }
     loop {
         match take_zone(rest, zones) {
             (None, None) => break,

@@ -11,14 +11,42 @@ const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 const SINO: &str = "영일이삼사오육칠팔구";
 const NATIVE_ONES: [&str; 9] = ["한", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉"];
 
-const REWORDINGS: [(&str, &str); 30] = [
+const REWORDINGS: [(&str, &str); 46] = [
+    (r"\bh([0-9]{1,2})\b", "house $1"),
+    (r"\bwk\b", "week"),
+    (r"\bhrs?\b", "hours"),
+    (r"\b(of (sun|light|radiation)\w*) per (square met(re|er)|m[2²])", "$1"),
+    (
+        r"\b((while|when) the sun (is|was) (up|out)|sunlit hours)|해 ?(가 ?)?(떠 ?있[을는]|뜬) ?(때|동안|시간)\S*",
+        " daytime ",
+    ),
+    (
+        r"\b((while|when) (the sun (is|was) down|it (is|was) dark)|nights only)|해 ?(가 ?)?(진 ?[뒤후]|지고( 나서)?)\S*",
+        " night ",
+    ),
+    (r"\b(daytime|day)s? only\b", "daytime"),
+    (r"외기 ?온도?", "외부 온도"),
+    (r"야온", "야간 온도"),
+    (r"\b(\w+day) of (last|this) week", "$2 week $1"),
+    (
+        r"\b(1 |one )?(row|line|figure)s? (per|a|for each) day|per-day|break (.*) down by day",
+        "daily $4",
+    ),
+    (
+        r"\b(with a |over a )?base( temp\w*)?( of)? (10|ten)( ?°? ?c\b| degrees)?|기준 ?온도 ?(10|십) ?도\S*( 해서)?",
+        " ",
+    ),
+    (r"thermal time", "degree days"),
+    (r"\btop (temp|humid|co2|reading)", "highest $1"),
+    (r"아주심기", "정식"),
+    (r"\b(\w+)-wise\b", "$1"),
     (r"\bweek[ -](on|over|to)[ -]week\b", "this week vs last week"),
     (
-        r"\bthis (week|month)(.*\b(than|to|with|against|vs|versus|and)) last\b( *[^ a-z]| *$| (in|for|on)\b)",
+        r"\bthis (week|month)(.*\b(than|to|on|with|against|vs|versus|and)) last\b( *[^ a-z]| *$| (in|for|on)\b)",
         "this $1$2 last $1$4",
     ),
     (r"\bday (temp|humid|mean|average|co2|high|low|max|min)", "daytime $1"),
-    (r"\b(the )?days (than|and|vs|versus) (the )?nights\b", "day-night"),
+    (r"\b(the )?days( been| were)? (than|and|vs|versus) (the )?nights\b", "day-night"),
     (r"열흘", "10일"),
     (r"\b(한|1) ?달", "1개월"),
     (r"\b(두|2) ?주(일)?", "2주"),
@@ -41,7 +69,10 @@ const REWORDINGS: [(&str, &str); 30] = [
     (r"온습도", "온도 습도"),
     (r"\bfreezing\b", "0 degrees"),
     (r"영하(로|였|권)", "0도 아래"),
-    (r"\bminus ", "-"),
+    (
+        r"\bminus ([0-9]|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty)",
+        "-$1",
+    ),
     (r"보름", "15일"),
     (r"\b젤 ", "제일 "),
     (r"\b(noon|midday)\b", "12 pm"),
@@ -65,7 +96,7 @@ const NEEDS_TO_ACT: [(&str, &str); 2] = [
 ];
 
 struct Patterns {
-    rewordings: [Regex; 30],
+    rewordings: [Regex; 46],
     needs_to_act: [Regex; 2],
     english: Regex,
     sino: Regex,
@@ -77,7 +108,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
     let word = format!("{ONES} {TENS} hundred thousand").replace(' ', "|");
     let digit = "[일이삼사오육칠팔구]";
     // These syllables are also in 오이 and 하십니까, so what follows must show that they count.
-    let counted = "도|리터|배[로액 ]|평[에이 ]|그램|킬로|프로|퍼센트|피피엠|시간|밖에|찍|나[오와왔]|이면|이야|인데|넘|이상|이하|미만";
+    let counted = "도|일간|일 ?동안|리터|배[로액면 ]|평[에이 ]|그램|킬로|프로|퍼센트|피피엠|시간|밖에|찍|나[오와왔]|이면|이야|인데|넘|이상|이하|미만";
     Patterns {
         rewordings: REWORDINGS.map(|(words, _)| pattern(words)),
         needs_to_act: NEEDS_TO_ACT.map(|(words, _)| pattern(words)),
@@ -90,7 +121,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
             NATIVE_ONES.join("|")
         )),
         house: pattern(
-            r"\b([일이삼사오]) ?(?:동|번 ?하우스)(?<moving> ?(?:시\b|[할후때중전]|하[는고려면]))?",
+            r"\b([일이삼사오]) ?(?:동|번 ?하우스)(?<moving> ?(?:시\b|[할후때중전]|하[는려면]))?",
         ),
     }
 });
