@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { zoneOptions } from '../greenhouse/zones';
 import { useSession } from '../state/session';
 import { useStore } from '../state/store';
@@ -8,6 +8,7 @@ import { Button } from '../ui/Button';
 import { Select } from '../ui/fields';
 import { Composer } from './Composer';
 import { useConversation } from './conversation';
+import { Earlier } from './Earlier';
 import { Exchange } from './Exchange';
 import { Welcome } from './Welcome';
 import { words } from './words';
@@ -17,10 +18,16 @@ export function AskView(): JSX.Element {
   const conversation = useConversation();
   const turns = useStore(conversation.turns);
   const zone = useStore(conversation.zone);
-  const { data: zones = [] } = useResource(() => api.zones(), []);
+  const { data: known } = useResource(() => api.zones(), []);
+  const zones = known ?? [];
+  const [showsEarlier, setShowsEarlier] = useState(false);
   const log = useRef<HTMLDivElement>(null);
   const last = turns[turns.length - 1];
 
+  // The zone that was chosen on an earlier visit may have been deleted since.
+  useEffect(() => {
+    if (known && !known.some(({ id }) => id === zone)) conversation.zone.set('');
+  }, [known]);
   // Keeps the start of the answer in view, rather than chasing its end.
   useEffect(() => {
     if (turns.length > 1) log.current?.lastElementChild?.scrollIntoView({ block: 'start' });
@@ -40,6 +47,7 @@ export function AskView(): JSX.Element {
             options={[['', words.anyZone], ...zoneOptions(zones)]}
           />
         )}
+        <Button icon="clock" label={words.earlier} onClick={() => setShowsEarlier(true)} />
         {last && (
           <Button icon="plus" label={words.startOver} onClick={() => conversation.startOver()} />
         )}
@@ -51,6 +59,7 @@ export function AskView(): JSX.Element {
         ))}
       </div>
       <Composer />
+      {showsEarlier && <Earlier onClose={() => setShowsEarlier(false)} />}
     </div>
   );
 }

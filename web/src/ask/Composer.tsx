@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useStore } from '../state/store';
 import { useAction } from '../state/useAction';
 import { Button, FileButton } from '../ui/Button';
@@ -15,8 +15,8 @@ const COMPOSING_KEY_CODE = 229;
 export function Composer(): JSX.Element {
   const conversation = useConversation();
   const turns = useStore(conversation.turns);
-  const [question, setQuestion] = useState('');
-  const [photo, setPhoto] = useState('');
+  const [question, setQuestion] = [useStore(conversation.typed), conversation.typed.set];
+  const [photo, setPhoto] = [useStore(conversation.photo), conversation.photo.set];
   const reading = useAction();
   const field = useRef<HTMLTextAreaElement>(null);
   const isEmpty = !question.trim() && !photo;

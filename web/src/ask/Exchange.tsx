@@ -3,6 +3,8 @@ import { useState } from 'preact/hooks';
 import type { Reply, Zone } from '../api/types';
 import { chartable } from '../chart/results';
 import { ResultsChart } from '../chart/ResultsChart';
+import { common } from '../i18n/common';
+import { dateTime } from '../i18n/format';
 import { answerParts } from '../i18n/terms';
 import { useAction } from '../state/useAction';
 import { Button } from '../ui/Button';
@@ -10,12 +12,13 @@ import { Failure, Loading, Notice } from '../ui/states';
 import { toast } from '../ui/toasts';
 import { AnswerText } from './AnswerText';
 import { citedIn } from './cited';
-import { type Turn, useConversation } from './conversation';
+import { useConversation } from './conversation';
 import { Emergency } from './Emergency';
 import { EntryChoice } from './EntryChoice';
 import { Explanation } from './Explanation';
 import { Grounds } from './Grounds';
 import { NotSure } from './NotSure';
+import type { Turn } from './turn';
 import { words } from './words';
 
 interface Props {
@@ -27,13 +30,16 @@ interface Props {
 export function Exchange({ turn, zones }: Props): JSX.Element {
   const conversation = useConversation();
   const reply = turn.final ?? turn.quoted;
+  const photo = turn.photo || turn.thumbnail;
+  const retry = (): void => void conversation.retry(turn);
   return (
     <article class="exchange">
       <div class="question">
-        {turn.photo && <img src={turn.photo} alt={words.photo} />}
+        {photo && <img src={photo} alt={words.photo} />}
         <h2 class={turn.question ? undefined : 'visually-hidden'}>
           {turn.question || words.photo}
         </h2>
+        <time class="muted small">{dateTime(turn.time)}</time>
       </div>
       {reply?.emergency && <Emergency reply={reply} />}
       {reply && !reply.emergency && <Answer turn={turn} reply={reply} zones={zones} />}
@@ -42,8 +48,14 @@ export function Exchange({ turn, zones }: Props): JSX.Element {
           <Loading label={words.searching} />
         </div>
       )}
-      {!reply && !turn.isPending && !turn.error && <p class="muted">{words.stopped}</p>}
-      <Failure error={turn.error} onRetry={() => void conversation.retry(turn)} />
+      {!reply && !turn.isPending && !turn.error && (
+        <div class="cluster">
+          <p class="muted">{words.stopped}</p>
+          {/* The history keeps too little of a photo to ask with it again. */}
+          {(turn.photo || !turn.thumbnail) && <Button onClick={retry}>{common.retry}</Button>}
+        </div>
+      )}
+      <Failure error={turn.error} onRetry={retry} />
     </article>
   );
 }

@@ -35,6 +35,27 @@ export const words = bilingual({
   zone: ['Zone that you are in', '지금 있는 구역'],
   anyZone: ['Whole farm', '농장 전체'],
   startOver: ['New conversation', '새 대화'],
+  earlier: ['Earlier conversations', '지난 대화'],
+  earlierHint: [
+    'They are kept in this browser only. Signing out erases them.',
+    '이 브라우저에만 저장되며, 로그아웃하면 지워집니다.',
+  ],
+  noneEarlier: ['No conversations yet', '아직 나눈 대화가 없습니다'],
+  questions: [
+    (count: number) => counted(count, 'question'),
+    (count: number) => `질문 ${number(count)}개`,
+  ],
+  openNow: ['Open now', '지금 보는 대화'],
+  deleteAll: ['Delete all', '모두 삭제'],
+  deleteConversation: ['Delete the conversation', '대화 삭제'],
+  deleteMessage: [
+    (title: string) => `“${title}” will be deleted. This cannot be undone.`,
+    (title: string) => `‘${title}’ 대화를 삭제합니다. 되돌릴 수 없습니다.`,
+  ],
+  deleteAllMessage: [
+    'All of this farm’s conversations in this browser will be deleted. This cannot be undone.',
+    '이 브라우저에 저장된 이 농장의 대화를 모두 삭제합니다. 되돌릴 수 없습니다.',
+  ],
   searching: ['Looking it up…', '찾아보는 중…'],
   emergency: ['Emergency: act now', '응급 상황: 지금 바로 조치하세요'],
   call: [(number: string) => `Call ${number}`, (number: string) => `${number} 전화 걸기`],
@@ -45,6 +66,10 @@ export const words = bilingual({
   confirm: ['Confirm', '기록하기'],
   yes: ['Yes', '네'],
   no: ['No', '아니요'],
+  tooLateToEnter: [
+    'This was not confirmed in time. Tell it again to enter it.',
+    '확인할 수 있는 시간이 지났습니다. 기록하려면 다시 알려 주세요.',
+  ],
   mayNotEnter: [
     'Your token cannot write in the journal.',
     '이 토큰으로는 일지에 기록할 수 없습니다.',

@@ -3,6 +3,7 @@ import { useContext } from 'preact/hooks';
 import { FarmApi, ID_PATTERN } from '../api/farm';
 import { ApiError, isRefused, json, token } from '../api/http';
 import type { Access } from '../api/types';
+import { handOverTo } from './personal';
 import { persistedStore, store } from './store';
 
 export interface Session extends Access {
@@ -93,6 +94,7 @@ export async function closeSystemWith(makeToken: () => Promise<string>): Promise
   isClosingSystem = true;
   try {
     const secret = await makeToken();
+    handOverTo(secret);
     token.set(secret);
     // Nothing is asked of the server here, since a failure would take the token off the screen.
     const now = connection.get();
