@@ -13,7 +13,11 @@ export function AnswerText({ reply, cited }: { reply: CitingText; cited: Cited[]
       const source = reply.sources[Number(digits) - 1];
       if (!source) continue;
       const number = cited.findIndex((one) => isSameSource(one.source, source)) + 1;
-      const quote = claimBefore(reply.answer, start + index, source);
+      // A model's words are not in the source, but those that it was given to word are.
+      const quote =
+        reply.mode === 'llm'
+          ? cited[number - 1]?.quote
+          : claimBefore(reply.answer, start + index, source);
       const claim = text.slice(end, index).trimEnd();
       // The last word goes with the mark, which would otherwise stand alone on a line.
       const lastWord = claim.search(/\S{0,12}$/u);

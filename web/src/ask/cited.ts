@@ -1,24 +1,30 @@
 import type { Reply, Source, SourceReason } from '../api/types';
 import { type Citation, isSameSource } from '../sources/citation';
-import { CELL_SEPARATOR } from '../ui/Prose';
 
 export const CITATION_MARK = /\[(\d+)\]/g;
 
 /** A text whose `[1]` cites its first source. */
-export type CitingText = Pick<Reply, 'answer' | 'sources' | 'explanation'>;
+export type CitingText = Pick<Reply, 'answer' | 'sources' | 'explanation'> &
+  Partial<Pick<Reply, 'mode'>>;
 
 export interface Cited extends Citation {
   reason?: SourceReason;
 }
 
-/** The words that the mark at `offset` stands for: its line, and those of a list that it ends. */
+/** The words that the mark at `offset` stands for: all since the mark before, less the headings. */
 export function claimBefore(answer: string, offset: number, source: Source): string {
   const before = answer.slice(0, offset).replace(/(\s*\[\d+\])*\s*$/, '');
   const lines = (before.split(/\[\d+\]/).pop() ?? '').split('\n');
-  const last = lines.pop() ?? '';
-  // Marking a row from its header on would take in the rows between them.
-  if (last.includes(CELL_SEPARATOR)) return last;
-  return [...lines.filter((line) => line && source.text.includes(line)), last].join('\n');
+  const headings = [source.title, ...source.headings].map((one) => `${one?.replace(/:+$/, '')}:`);
+  return lines.filter((line) => !headings.includes(line.split(/ › |: /).pop() ?? '')).join('\n');
+}
+
+/** A source may be cited more than once. */
+function claimsOf(answer: string, number: number, source: Source): string {
+  return [...answer.matchAll(CITATION_MARK)]
+    .filter(([, digits]) => Number(digits) === number)
+    .map(({ index }) => claimBefore(answer, index, source))
+    .join('\n');
 }
 
 /** One list for the quoted and the worded answer, which each number their own sources. */
@@ -26,7 +32,7 @@ export function citedIn(replies: CitingText[]): Cited[] {
   const all = replies.flatMap(({ answer, sources, explanation }) =>
     sources.map((source, index) => ({
       source,
-      quote: claimBefore(answer, Math.max(0, answer.indexOf(`[${index + 1}]`)), source),
+      quote: claimsOf(answer, index + 1, source),
       reason: explanation?.sources[index],
     })),
   );

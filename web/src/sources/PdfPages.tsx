@@ -6,7 +6,7 @@ import { Button } from '../ui/Button';
 import { Failure, Loading, Notice } from '../ui/states';
 import type { Citation } from './citation';
 import { revealMark } from './marks';
-import type { Pdf } from './pdf';
+import type { PageMarks, Pdf } from './pdf';
 import { words } from './words';
 
 const ZOOM_STEP = 1.4;
@@ -31,24 +31,27 @@ export function PdfPages({ file, citation }: { file: Blob; citation: Citation })
   const [zoom, setZoom] = useState(1);
   const frame = useRef<HTMLDivElement>(null);
   const opening = useRef<Promise<Pdf>>();
+  const marking = useRef<Promise<Map<number, PageMarks>>>();
   const hasZoomed = useRef(false);
   const width = useWidth(frame);
 
   const drawn = useResource(
     async () => {
       if (width === 0) return undefined;
-      const { openPdf, drawPage } = await import('./pdf');
+      const { openPdf, markPages, drawPage } = await import('./pdf');
       const pdf = await (opening.current ??= openPdf(file));
+      const marks = await (marking.current ??= markPages(pdf, citation));
       return {
         page,
+        marked: [...marks.keys()],
         pages: pdf.numPages,
-        sheet: await drawPage(pdf, page, width * zoom, citation),
+        sheet: await drawPage(pdf, page, width * zoom, marks.get(page)),
       };
     },
     [page, width, zoom],
     { keepsPrevious: true },
   );
-  const { sheet, pages = cited } = drawn.data ?? {};
+  const { sheet, pages = cited, marked = [] } = drawn.data ?? {};
 
   useEffect(
     () => () =>
@@ -68,6 +71,11 @@ export function PdfPages({ file, citation }: { file: Blob; citation: Citation })
   }, [sheet]);
 
   const isUnmarked = drawn.data?.page === cited && !sheet?.querySelector('mark');
+  const others = marked.includes(page) ? marked.filter((other) => other !== page) : [];
+  const turnTo = (other: number): void => {
+    setPage(other);
+    frame.current?.focus();
+  };
   return (
     <>
       <Failure error={drawn.error} onRetry={drawn.reload} />
@@ -80,6 +88,15 @@ export function PdfPages({ file, citation }: { file: Blob; citation: Citation })
         role="group"
         aria-label={words.pageOf(page, pages)}
       />
+      {others.length > 0 && (
+        <div class="pdf-rest">
+          {others.map((other) => (
+            <Button icon={other < page ? 'left' : 'right'} onClick={() => turnTo(other)}>
+              {other < page ? words.beginsOn(other) : words.continuesOn(other)}
+            </Button>
+          ))}
+        </div>
+      )}
       <div class="pdf-tools">
         <Button
           tone="quiet"
@@ -97,7 +114,7 @@ export function PdfPages({ file, citation }: { file: Blob; citation: Citation })
           onClick={() => setPage(page + 1)}
         />
         <span class="grow" />
-        {page !== cited && (
+        {page !== cited && !marked.includes(page) && (
           <Button
             tone="quiet"
             icon="retry"

@@ -6,10 +6,29 @@ import { useResource } from '../state/useResource';
 import { Prose } from '../ui/Prose';
 import { Failure, Loading, Notice } from '../ui/states';
 import { type Citation, sourceTrail } from './citation';
-import { locate } from './locate';
-import { type Extent, revealMark, segments } from './marks';
+import { findQuote } from './findQuote';
+import { type Marks, revealMark, segments } from './marks';
 import { Picture } from './Picture';
 import { words } from './words';
+
+/** Rows from further down a table are cited under its header, which stands in the text before. */
+function marksIn({ before, passage }: Section, { source, quote }: Citation): Marks {
+  const cited = source.text.endsWith(passage) ? source.text : passage;
+  const header = cited.slice(0, cited.length - passage.length);
+  const headerStart = before.lastIndexOf(header.trimEnd());
+  const quoted = findQuote(quote, cited);
+  const moved = (from: number, to: number, by: number): Marks['quote'] =>
+    quoted
+      .map(({ start, end }) => ({ start: Math.max(start, from) + by, end: Math.min(end, to) + by }))
+      .filter(({ start, end }) => start < end);
+  return {
+    passage: [{ start: before.length, end: before.length + passage.length }],
+    quote: [
+      ...(headerStart < 0 ? [] : moved(0, header.length, headerStart)),
+      ...moved(header.length, cited.length, before.length - header.length),
+    ],
+  };
+}
 
 /** The passage, marked, in the text around it. */
 export function SectionText({ source, quote }: Citation): JSX.Element {
@@ -23,16 +42,12 @@ export function SectionText({ source, quote }: Citation): JSX.Element {
   useEffect(() => revealMark(container.current), [data]);
   if (!data && !error) return <Loading />;
 
-  const { before, passage, after } = data ?? alone;
-  const shift = (extent: Extent, by: number): Extent => ({
-    start: extent.start + by,
-    end: extent.end + by,
-  });
-  const whole = { start: 0, end: passage.length };
-  const quoted = locate(quote ?? source.text, [passage])[0] ?? whole;
+  const section = data ?? alone;
+  const { before, passage, after } = section;
+  const marks = marksIn(section, { source, quote });
   const render = (text: string, offset: number): ComponentChildren =>
-    segments(text, shift(whole, before.length - offset), shift(quoted, before.length - offset)).map(
-      (part) => (part.mark ? <mark class={part.mark}>{part.text}</mark> : part.text),
+    segments(text, marks, offset).map((part) =>
+      part.mark ? <mark class={part.mark}>{part.text}</mark> : part.text,
     );
   const isGone = error instanceof ApiError && error.status === 404;
   return (

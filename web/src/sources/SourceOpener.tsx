@@ -1,5 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { type Citation, useOpenCitation } from './citation';
+import { useSession } from '../state/session';
+import type { Citation } from './citation';
+import { openCitation } from './opened';
 
 interface Props extends Citation {
   class?: string;
@@ -9,9 +11,9 @@ interface Props extends Citation {
 
 /** Opens the farm's own document in the reader, and public guidance on its publisher's site. */
 export function SourceOpener({ source, quote, label, ...rest }: Props): JSX.Element {
-  const opened = useOpenCitation();
+  const { api } = useSession();
   if (!source.url) {
-    const open = (): void => opened.set({ source, quote });
+    const open = (): void => openCitation(api.farm, { source, quote });
     return <button type="button" aria-label={label} onClick={open} {...rest} />;
   }
   // Another scheme could run a script or start an app.

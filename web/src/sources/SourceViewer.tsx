@@ -3,7 +3,6 @@ import { useState } from 'preact/hooks';
 import { common } from '../i18n/common';
 import { dotted } from '../i18n/format';
 import { useSession } from '../state/session';
-import { useStore } from '../state/store';
 import { useAction } from '../state/useAction';
 import { useResource } from '../state/useResource';
 import { Button } from '../ui/Button';
@@ -11,19 +10,19 @@ import { Dialog } from '../ui/Dialog';
 import { download } from '../ui/download';
 import { Segmented } from '../ui/fields';
 import { Failure, Loading } from '../ui/states';
-import { type Citation, useOpenCitation } from './citation';
+import type { Citation } from './citation';
+import { closeCitation, useOpenCitation } from './opened';
 import { PdfPages } from './PdfPages';
 import { SectionText } from './SectionText';
 import { words } from './words';
 
 /** Shows whichever citation has been opened, from any view. */
 export function SourceViewer(): JSX.Element | null {
-  const opened = useOpenCitation();
-  const citation = useStore(opened);
-  return citation && <Reader citation={citation} onClose={() => opened.set(null)} />;
+  const citation = useOpenCitation();
+  return citation ? <Reader key={citation} citation={citation} /> : null;
 }
 
-function Reader({ citation, onClose }: { citation: Citation; onClose: () => void }): JSX.Element {
+function Reader({ citation }: { citation: Citation }): JSX.Element {
   const { api } = useSession();
   const { document: name, version, page, date } = citation.source;
   const [showsPage, setShowsPage] = useState(true);
@@ -41,7 +40,7 @@ function Reader({ citation, onClose }: { citation: Citation; onClose: () => void
       size="reader"
       title={name}
       subtitle={dotted(page !== null && common.page(page), date)}
-      onClose={onClose}
+      onClose={closeCitation}
     >
       <div class="reader-tools">
         {mayBePdf && (

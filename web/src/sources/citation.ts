@@ -1,16 +1,12 @@
 import type { Source } from '../api/types';
 import { common } from '../i18n/common';
 import { dotted } from '../i18n/format';
-import { perFarm } from '../state/session';
-import { store } from '../state/store';
 
 export interface Citation {
   source: Source;
   /** The words that were cited, which are marked more strongly than the rest of the passage. */
   quote?: string;
 }
-
-export const useOpenCitation = perFarm(() => store<Citation | null>(null));
 
 export function sourceLabel(source: Source): string {
   const { document, page, url } = source;

@@ -1,20 +1,23 @@
-export interface Extent {
-  start: number;
-  end: number;
+import type { Extent } from './letters';
+
+export interface Marks {
+  passage: Extent[];
+  quote: Extent[];
 }
 export interface Segment {
   text: string;
-  mark: 'quote' | 'passage' | null;
+  mark: keyof Marks | null;
 }
 
-/** Cuts a text where its marks begin and end. The extents may reach beyond it. */
-export function segments(text: string, passage?: Extent, quote?: Extent): Segment[] {
-  const edges = [passage, quote].flatMap((extent) => (extent ? [extent.start, extent.end] : []));
+/** Cuts a text, which starts at `offset`, where its marks begin and end. */
+export function segments(text: string, { passage, quote }: Marks, offset = 0): Segment[] {
+  const edges = [...passage, ...quote].flatMap(({ start, end }) => [start - offset, end - offset]);
   const inner = edges.filter((edge) => edge > 0 && edge < text.length);
   const cuts = [...new Set([0, ...inner])].sort((a, b) => a - b);
   return cuts.map((cut, index) => {
-    const isIn = (extent?: Extent): boolean => !!extent && cut >= extent.start && cut < extent.end;
-    const mark = isIn(quote) ? 'quote' : isIn(passage) ? 'passage' : null;
+    const holdsCut = ({ start, end }: Extent): boolean =>
+      cut + offset >= start && cut + offset < end;
+    const mark = quote.some(holdsCut) ? 'quote' : passage.some(holdsCut) ? 'passage' : null;
     return { text: text.slice(cut, cuts[index + 1]), mark };
   });
 }

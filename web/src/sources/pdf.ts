@@ -8,16 +8,20 @@ import {
 } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import workerUrl from 'pdfjs-dist/legacy/build/pdf.worker.min.mjs?url';
 import type { Citation } from './citation';
-import { locate, type Stretch } from './locate';
-import { segments } from './marks';
+import { locate, type Piece } from './locate';
+import { type Marks, segments } from './marks';
 
 const DATA = import.meta.env.DEV ? '/node_modules/pdfjs-dist' : '/pdfjs';
 /** Phones refuse a larger canvas. */
 const MOST_PIXELS = 12e6;
+/** Points from the top of one page to that of the next, where they are searched as one. */
+const PAGE_PITCH = 1000;
 
 GlobalWorkerOptions.workerSrc = workerUrl;
 
 export type Pdf = PDFDocumentProxy;
+/** For each piece of a page's text. */
+export type PageMarks = (Marks | undefined)[];
 
 export async function openPdf(file: Blob): Promise<Pdf> {
   return getDocument({
@@ -36,7 +40,7 @@ export async function drawPage(
   pdf: Pdf,
   number: number,
   width: number,
-  citation: Citation,
+  marks: PageMarks = [],
 ): Promise<HTMLElement> {
   const page = await pdf.getPage(number);
   const viewport = page.getViewport({ scale: width / page.getViewport({ scale: 1 }).width });
@@ -52,7 +56,7 @@ export async function drawPage(
   const layer = new TextLayer({ textContentSource, container, viewport });
   const transform = [density, 0, 0, density, 0, 0];
   await Promise.all([page.render({ canvas, viewport, transform }).promise, layer.render()]);
-  await mark(pdf, number, layer.textDivs, citation);
+  layer.textDivs.forEach((span, piece) => mark(span, marks[piece]));
 
   const sheet = document.createElement('div');
   sheet.className = 'pdf-sheet';
@@ -62,43 +66,43 @@ export async function drawPage(
   return sheet;
 }
 
-async function textPieces(pdf: Pdf, number: number): Promise<string[]> {
-  if (number > pdf.numPages) return [];
-  const { items } = await (await pdf.getPage(number)).getTextContent();
-  return items.flatMap((item) => ('str' in item ? [item.str] : []));
+async function piecesOf(pdf: Pdf, page: number): Promise<(Piece & { page: number })[]> {
+  if (page < 1 || page > pdf.numPages) return [];
+  const { items } = await (await pdf.getPage(page)).getTextContent();
+  return items.flatMap((item) => {
+    if (!('str' in item)) return [];
+    // A table may be printed on its side, so positions follow the direction of the writing.
+    const [a = 1, b = 0, , , x = 0, y = 0] = item.transform as number[];
+    const size = Math.hypot(a, b) || 1;
+    const [along, up] = [(a * x + b * y) / size, (a * y - b * x) / size];
+    return [{ page, text: item.str, x: along, y: page * PAGE_PITCH - up }];
+  });
 }
 
-/** A passage is cited by the page on which it starts, and may run on to the next. */
-async function mark(
-  pdf: Pdf,
-  number: number,
-  spans: HTMLElement[],
-  { source, quote }: Citation,
-): Promise<void> {
-  const cited = source.page ?? 1;
-  if (number !== cited && number !== cited + 1) return;
-  const [first, second] = await Promise.all([textPieces(pdf, cited), textPieces(pdf, cited + 1)]);
-  const pieces = [...first, ...second];
-  const byPiece = (found: Stretch[]): Map<number, Stretch> =>
-    new Map(found.map((one) => [one.piece, one]));
-  const passage = byPiece(locate(source.text, pieces));
-  const quoted = byPiece(
-    locate(
-      quote ?? '',
-      pieces.map((text, at) => (passage.has(at) ? text : '')),
+/**
+ * A passage is cited by the page on which it starts. Text may run on, even past a page of
+ * pictures, and a table's header may stand on the page before.
+ */
+export async function markPages(pdf: Pdf, citation: Citation): Promise<Map<number, PageMarks>> {
+  const cited = citation.source.page ?? 1;
+  const numbers =
+    citation.source.kind === 'table' ? [cited, cited - 1] : [cited, cited + 1, cited + 2];
+  const pieces = (await Promise.all(numbers.map((number) => piecesOf(pdf, number)))).flat();
+  const found = locate(citation, pieces);
+  const pages = numbers.map((number): [number, PageMarks] => [
+    number,
+    pieces.flatMap(({ page }, piece) => (page === number ? [found.get(piece)] : [])),
+  ]);
+  return new Map(pages.filter(([, marks]) => marks.some(Boolean)));
+}
+
+function mark(span: HTMLElement, marks: Marks | undefined): void {
+  if (!marks) return;
+  span.replaceChildren(
+    ...segments(span.textContent, marks).map(({ text, mark }) =>
+      mark
+        ? Object.assign(document.createElement('mark'), { className: mark, textContent: text })
+        : text,
     ),
   );
-  const strong = quoted.size > 0 ? quoted : passage;
-  spans.forEach((span, index) => {
-    const piece = number === cited ? index : first.length + index;
-    if (!passage.has(piece)) return;
-    const parts = segments(span.textContent, passage.get(piece), strong.get(piece));
-    span.replaceChildren(
-      ...parts.map(({ text, mark }) =>
-        mark
-          ? Object.assign(document.createElement('mark'), { className: mark, textContent: text })
-          : text,
-      ),
-    );
-  });
 }

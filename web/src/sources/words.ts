@@ -10,6 +10,11 @@ export const words = bilingual({
   zoomIn: ['Zoom in', '확대'],
   zoomOut: ['Zoom out', '축소'],
   backToPassage: ['Back to the passage', '인용한 곳으로'],
+  continuesOn: [
+    (page: number) => `Continues on page ${page}`,
+    (page: number) => `${page}쪽에 이어짐`,
+  ],
+  beginsOn: [(page: number) => `Begins on page ${page}`, (page: number) => `${page}쪽에서 시작`],
   pageOf: [
     (page: number, pages: number) => `Page ${page} of ${pages}`,
     (page: number, pages: number) => `${pages}쪽 중 ${page}쪽`,
