@@ -49,6 +49,7 @@ test('a reader signs in, can change nothing, and is out once revoked', async ({ 
   const reader = await newToken('read');
   await farm.call('POST', 'journal', { zone: 'bench', kind: 'spray', product: 'Sumilex' });
   await farm.call('PUT', 'products/Sumilex', { reentry_hours: 12 });
+  await farm.send('bench', 'probe', { co2: 640 });
   await page.goto(system.url);
   await signIn(page, 'sf_wrong');
   await expect(page.getByRole('alert')).toContainText('not valid');
@@ -65,6 +66,12 @@ test('a reader signs in, can change nothing, and is out once revoked', async ({ 
   await goTo(page, 'Library');
   await expect(documentRow(page, 'greenhouse-guide.pdf')).toBeVisible();
   await expect(button(page, /^(Choose files|Delete|Replace)/)).toHaveCount(0);
+  await goTo(page, 'Greenhouse');
+  await button(page, 'Devices').click();
+  await button(page, /^Details: probe/).click();
+  await expect(page.getByRole('dialog')).toContainText('CO₂ · 640 ppm');
+  await expect(page.getByRole('dialog').getByRole('combobox')).toHaveCount(0);
+  await closeDialog(page);
   await goTo(page, 'Journal');
   await expect(page.getByRole('list', { name: 'Entries' })).toContainText('Sumilex');
   await expect(button(page, /^(Add entry|Correct|Strike out|Import CSV)/)).toHaveCount(0);

@@ -1,14 +1,10 @@
-import { expect, type Locator, type Page } from '@playwright/test';
+import { expect } from '@playwright/test';
 import type { Zone } from '../src/api/types';
 import { expectAccessible } from './support/axe';
 import { Farm, minutesAgo, TOMATO_GUIDE } from './support/farm';
-import { button, choose, PHONE, test, textFile } from './support/test';
+import { button, choose, PHONE, test, textFile, tile } from './support/test';
 
 test.use({ viewport: PHONE });
-
-function tile(page: Page, name: RegExp): Locator {
-  return page.getByRole('navigation', { name: 'Latest values' }).getByRole('link', { name });
-}
 
 test('the worst probe counts, and a faulty one hides nothing', async ({ page, system }) => {
   const farm = new Farm(system.url, 'probes');

@@ -13,7 +13,7 @@ type EntryFilter = Partial<Record<'zone' | 'kind' | 'from' | 'to', string>> & { 
 
 export const ID_PATTERN = '[a-z0-9_\\-]{1,64}';
 
-const ZONE_STATUS = ['id', 'period', 'series', 'held', 'holds', 'warnings'];
+const ZONE_STATUS = ['id', 'period', 'series', 'held', 'holds', 'warnings', 'devices'];
 
 const encode = encodeURIComponent;
 const iso = (time: number): string => new Date(time).toISOString();
@@ -108,6 +108,19 @@ export class FarmApi {
 
   deleteZone(id: string): Promise<void> {
     return this.command('DELETE', `/zones/${id}`);
+  }
+
+  async devices(): Promise<wire.Device[]> {
+    return (await this.get<wire.DeviceList>('/devices')).devices;
+  }
+
+  /** Confirms it. Its `columns` replace those that it had. */
+  saveDevice(zone: string, id: string, settings: wire.DeviceSettings): Promise<void> {
+    return this.command('PUT', `/zones/${zone}/devices/${encode(id)}`, settings);
+  }
+
+  forgetDevice(zone: string, id: string): Promise<void> {
+    return this.command('DELETE', `/zones/${zone}/devices/${encode(id)}`);
   }
 
   series(zone: string, metric: string, { from, to }: Span): Promise<wire.Series> {

@@ -67,6 +67,11 @@ export type HeldColumn = Wire<'HeldColumn'>;
 export type Zone = Wire<'ZoneStatus'>;
 export type ZoneList = Wire<'ZoneList'>;
 
+export type Device = Wire<'DeviceStatus'>;
+export type DeviceColumn = Device['columns'][number];
+export type DeviceList = Wire<'DeviceList'>;
+export type DeviceSettings = Pick<Device, 'topic'> & Pick<ZoneSettings, 'columns'>;
+
 export type RejectedRow = Wire<'RejectedRow'>;
 /** A preview is shown as one too, and has no `sequence`. */
 export type Receipt = Omit<Wire<'Receipt'>, 'sequence'>;

@@ -1,11 +1,15 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Advisory, Zone } from '../api/types';
+import type { Advisory, Device, Zone } from '../api/types';
+import { Devices } from '../devices/Devices';
+import { NewDevices } from '../devices/NewDevices';
+import { words as deviceWords } from '../devices/words';
 import { dotted } from '../i18n/format';
 import { href, navigate } from '../state/route';
 import { useSession } from '../state/session';
 import { type Resource, useResource } from '../state/useResource';
 import { Button } from '../ui/Button';
+import { Segmented } from '../ui/fields';
 import { Icon } from '../ui/Icon';
 import { Page } from '../ui/layout';
 import { Empty, Failure, Loaded } from '../ui/states';
@@ -18,34 +22,53 @@ import { isSound, probesByMetric, spread, zoneCrop, zoneName } from './zones';
 interface Props {
   params: URLSearchParams;
   advisories: Resource<Advisory[]>;
+  devices: Resource<Device[]>;
 }
 
-export function GreenhouseView({ params, advisories }: Props): JSX.Element {
+export function GreenhouseView({ params, advisories, devices }: Props): JSX.Element {
   const { api, canWrite } = useSession();
   const zones = useResource(() => api.zones(), [], { refresh: 5000 });
   const [isAdding, setIsAdding] = useState(false);
+  const part = params.get('part') === 'devices' ? 'devices' : '';
   const all = zones.data ?? [];
   const shown = all.find(({ id }) => id === params.get('zone')) ?? all[0];
   const open = advisories.data?.filter(({ state }) => state === 'open');
   const openAdvisories = open && (
     <OpenAdvisories advisories={open} zones={all} onAnswered={advisories.reload} />
   );
-  const addButton = canWrite && (
-    <Button icon="plus" onClick={() => setIsAdding(true)}>
-      {words.addZone}
-    </Button>
+  const newDevices = <NewDevices devices={devices.data ?? []} />;
+  const actions = (
+    <div class="cluster">
+      {canWrite && (
+        <Button icon="plus" onClick={() => setIsAdding(true)}>
+          {words.addZone}
+        </Button>
+      )}
+      <Segmented
+        label={words.part}
+        value={part}
+        onValue={(part) => navigate('greenhouse', { part })}
+        options={[
+          ['', words.zones],
+          ['devices', deviceWords.title],
+        ]}
+      />
+    </div>
   );
   const onAdded = (zone: string): void => {
     zones.reload();
     navigate('greenhouse', { zone });
   };
   return (
-    <Page title={words.title} actions={addButton}>
+    <Page title={words.title} actions={actions}>
       <Loaded resource={zones}>
         {() =>
-          !shown ? (
+          part ? (
+            <Devices devices={devices} zones={all} onZonesChange={zones.reload} />
+          ) : !shown ? (
             <>
               {Boolean(open?.length) && openAdvisories}
+              {newDevices}
               <div class="card">
                 <Empty icon="greenhouse" title={words.noZones} hint={words.noZonesHint} />
               </div>
@@ -54,6 +77,7 @@ export function GreenhouseView({ params, advisories }: Props): JSX.Element {
             <>
               {!zones.error && <Failure error={advisories.error} onRetry={advisories.reload} />}
               {openAdvisories}
+              {newDevices}
               {all.length > 1 && (
                 <nav class="zone-tabs" aria-label={words.zones}>
                   {all.map((zone) => (

@@ -8,7 +8,7 @@ import { Button } from '../ui/Button';
 import { Card } from '../ui/layout';
 import { Failure, Notice } from '../ui/states';
 import { toast } from '../ui/toasts';
-import { type Answer, answersFor, devicesAlsoAffected } from './held';
+import { type Answer, answersFor, devicesAlsoAffected, questionAbout } from './held';
 import { words } from './words';
 
 interface Props {
@@ -38,9 +38,7 @@ export function HeldColumns({ zone, onChange }: Props): JSX.Element | null {
           return (
             <li key={`${device} ${column}`}>
               <div class="grow stack tight">
-                <strong>
-                  {doubt === 'outside' ? words.whereIs(column) : words.whichUnit(column)}
-                </strong>
+                <strong>{questionAbout(column, doubt)}</strong>
                 <p class="muted small">
                   {dotted(device, metricName(metric), words.reads(number(value, 2)))}
                 </p>

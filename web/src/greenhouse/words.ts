@@ -17,6 +17,7 @@ export const conditions = vocabulary({
 export const words = bilingual({
   title: ['Greenhouse', '온실'],
   zones: ['Zones', '구역'],
+  part: ['Part of the greenhouse', '온실 메뉴'],
   addZone: ['Add zone', '구역 추가'],
   editZone: ['Edit zone', '구역 설정'],
   noZones: ['No zones yet', '아직 구역이 없습니다'],

@@ -14,7 +14,9 @@ const STANDARD: Record<string, [english: string, korean: string, unit: string]> 
   ph: ['pH', 'pH', 'pH'],
   water_temperature: ['Water temperature', '수온', '°C'],
   leaf_temperature: ['Leaf temperature', '엽온', '°C'],
+  leaf_wetness: ['Leaf wetness', '엽면 습윤도', '%'],
   solar_radiation: ['Solar radiation', '일사량', 'W/m²'],
+  radiation_sum: ['Radiation sum', '적산 일사량', 'MJ/m²'],
   illuminance: ['Light level', '조도', 'lx'],
   ppfd: ['PPFD', '광량(PPFD)', 'µmol/m²/s'],
   daily_light_integral: ['Daily light integral', '일적산광량', 'mol/m²/d'],
@@ -24,6 +26,9 @@ const STANDARD: Record<string, [english: string, korean: string, unit: string]> 
 
 export const STANDARD_METRICS = Object.keys(STANDARD);
 
+/** Stands for the metric of a column that is left out. */
+export const IGNORE = 'ignore';
+
 /** What a log's column may be in, by the standard unit. */
 const OTHER_UNITS: Record<string, string[]> = {
   '°C': ['°F', 'K'],
@@ -32,6 +37,7 @@ const OTHER_UNITS: Record<string, string[]> = {
   kPa: ['hPa', 'Pa', 'mmHg', 'inHg'],
   lx: ['klx', 'lm/ft²'],
   'W/m²': ['kW/m²'],
+  'MJ/m²': ['J/cm²', 'kJ/m²', 'Wh/m²', 'kWh/m²'],
 };
 
 /** Each is some of a zone's air temperature setpoints. */

@@ -26,8 +26,8 @@ export const words = bilingual({
   drop: ['Drop manuals or folders here', '자료나 폴더를 여기에 끌어다 놓으세요'],
   add: ['Add your manuals', '재배 자료를 올려 주세요'],
   formats: [
-    'PDF, HWP, Word, PowerPoint, Excel, text and photos',
-    'PDF, 한글(HWP), 워드, 파워포인트, 엑셀, 텍스트, 사진',
+    'PDF, HWP, Word, PowerPoint, Excel, OpenDocument, RTF, text and photos',
+    'PDF, 한글(HWP), 워드, 파워포인트, 엑셀, 오픈도큐먼트, RTF, 텍스트, 사진',
   ],
   chooseFiles: ['Choose files', '파일 선택'],
   chooseFolder: ['Choose a folder', '폴더 선택'],

@@ -2,9 +2,11 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { ID_PATTERN } from '../api/farm';
 import type { LogPreview, Mapping, Receipt, Zone, ZoneSettings } from '../api/types';
+import { keyIn } from '../greenhouse/held';
 import { zoneName } from '../greenhouse/zones';
 import { common } from '../i18n/common';
 import { dateTime, dotted } from '../i18n/format';
+import { IGNORE } from '../i18n/metrics';
 import { useSession } from '../state/session';
 import { useAction } from '../state/useAction';
 import { Button, FileButton } from '../ui/Button';
@@ -12,11 +14,12 @@ import { Dialog } from '../ui/Dialog';
 import { Form, Select, TextField } from '../ui/fields';
 import { Empty, Failure } from '../ui/states';
 import { ColumnRow } from './ColumnRow';
+import { IgnoredColumns } from './IgnoredColumns';
 import { ImportReceipt, readable, Warnings } from './ImportReceipt';
 import { RejectedRows } from './RejectedRows';
 import { words } from './words';
 
-const LOG_TYPES = '.csv,.tsv,.txt,.dat,.log,text/csv,text/plain';
+const LOG_TYPES = '.csv,.tsv,.txt,.dat,.log,.xlsx,.xls,text/csv,text/plain';
 
 /** A time with no offset is already the zone's wall-clock time. */
 function logTime(time: string, timeZone: string): string {
@@ -34,19 +37,26 @@ export function ImportDialog({
 }): JSX.Element {
   const { api } = useSession();
   const [settings, setSettings] = useState<ZoneSettings>(zone);
-  const [log, setLog] = useState<{ file: File; preview: LogPreview }>();
+  const [log, setLog] = useState<{ file: File; preview?: LogPreview }>();
   const [device, setDevice] = useState('');
   const [receipt, setReceipt] = useState<Receipt>();
   const action = useAction();
   const timeZone = zone.timezone ?? 'UTC';
 
-  const inspect = async (file: File): Promise<void> =>
-    setLog({ file, preview: await api.previewLog(zone.id, file) });
+  const inspect = async (file: File): Promise<void> => {
+    try {
+      setLog({ file, preview: await api.previewLog(zone.id, file) });
+    } catch (error) {
+      // An earlier preview no longer says what would be imported.
+      setLog({ file });
+      throw error;
+    }
+  };
   const fileButton = (label: string, tone?: 'primary'): JSX.Element => (
     <FileButton
       tone={tone}
       accept={LOG_TYPES}
-      isBusy={!log && action.isBusy}
+      isBusy={!log?.preview && action.isBusy}
       onFiles={([file]) => action.run(() => inspect(file))}
     >
       {label}
@@ -87,6 +97,45 @@ export function ImportDialog({
     const others = Object.entries(settings.columns).filter(([name]) => name !== header);
     change({ columns: Object.fromEntries(mapping ? [...others, [header, mapping]] : others) });
   };
+  const columns = (preview?.columns ?? [])
+    .filter(({ count }) => count > 0)
+    .map((column) => {
+      const key = keyIn(settings.columns, column.header);
+      const metric = settings.columns[key]?.metric === IGNORE ? IGNORE : column.metric;
+      return { ...column, key, metric };
+    });
+  const ignored = (
+    <IgnoredColumns
+      columns={settings.columns}
+      listed={columns.map(({ key }) => key)}
+      onRestore={map}
+    />
+  );
+  const dateOrder = (
+    <Select
+      label={words.dateOrder}
+      value={settings.date_order ?? ''}
+      onValue={(order) => change({ date_order: (order || null) as Zone['date_order'] })}
+      options={[
+        ['', words.detect],
+        ['ymd', words.ymd],
+        ['dmy', words.dmy],
+        ['mdy', words.mdy],
+      ]}
+    />
+  );
+  if (!preview) {
+    return (
+      <Dialog size="wide" title={words.title} subtitle={zoneName(zone)} onClose={onClose}>
+        <h3>{file.name}</h3>
+        <Failure error={action.error} />
+        {ignored}
+        {dateOrder}
+        <div class="actions">{fileButton(words.chooseOther, 'primary')}</div>
+      </Dialog>
+    );
+  }
+
   const store = async (): Promise<void> => {
     setReceipt(await api.importLog(zone.id, file, device));
     onChange();
@@ -103,28 +152,17 @@ export function ImportDialog({
         </div>
         <Warnings receipt={preview} />
         <ul class="rows">
-          {preview.columns
-            .filter(({ count }) => count > 0)
-            .map((column) => (
-              <ColumnRow
-                key={column.index}
-                column={column}
-                isMapped={Object.hasOwn(settings.columns, column.header)}
-                onMap={(mapping) => map(column.header, mapping)}
-              />
-            ))}
+          {columns.map((column) => (
+            <ColumnRow
+              key={column.index}
+              column={column}
+              isMapped={Object.hasOwn(settings.columns, column.key)}
+              onMap={(mapping) => map(column.key, mapping)}
+            />
+          ))}
         </ul>
-        <Select
-          label={words.dateOrder}
-          value={settings.date_order ?? ''}
-          onValue={(order) => change({ date_order: (order || null) as Zone['date_order'] })}
-          options={[
-            ['', words.detect],
-            ['ymd', words.ymd],
-            ['dmy', words.dmy],
-            ['mdy', words.mdy],
-          ]}
-        />
+        {ignored}
+        {dateOrder}
         <p class="muted small">{words.mappingHint}</p>
         <TextField
           label={words.device}
@@ -141,7 +179,7 @@ export function ImportDialog({
           <Button
             type="submit"
             tone="primary"
-            disabled={readable(preview) === 0}
+            disabled={readable(preview) === 0 || columns.every(({ metric }) => metric === IGNORE)}
             isBusy={action.isBusy}
           >
             {words.import(readable(preview))}

@@ -3,7 +3,10 @@ import { counted, number } from '../i18n/format';
 
 export const words = bilingual({
   title: ['Import log', '기록 가져오기'],
-  intro: ['Bring in a logger’s CSV file', '환경 기록 CSV 파일을 가져옵니다'],
+  intro: [
+    'Bring in a logger’s CSV, Excel or text file',
+    'CSV, 엑셀, 텍스트로 된 환경 기록을 가져옵니다',
+  ],
   introHint: [
     'You see how each column is read before its rows are stored. History raises no advisories.',
     '저장하기 전에 각 열을 어떻게 읽는지 확인할 수 있습니다. 지난 기록으로는 알림이 울리지 않습니다.',
@@ -20,6 +23,9 @@ export const words = bilingual({
   unitOf: [(header: string) => `Unit of ${header}`, (header: string) => `${header} 열의 단위`],
   ownName: ['Keep under its own name', '열 이름 그대로 저장'],
   asDetected: ['Detect it again', '자동으로 다시 인식'],
+  ignore: ['Ignore', '무시(저장 안 함)'],
+  ignoredColumns: ['Columns that this zone ignores', '이 구역에서 무시하는 열'],
+  restore: ['Stop ignoring', '다시 읽기'],
   dateOrder: ['Order of dates', '날짜 순서'],
   detect: ['Detect', '자동'],
   ymd: ['Year, month, day', '연-월-일'],

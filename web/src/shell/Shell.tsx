@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { AlarmsView } from '../alarms/AlarmsView';
 import { AskView } from '../ask/AskView';
+import { unconfirmed } from '../devices/devices';
 import { GraphView } from '../graph/GraphView';
 import { GreenhouseView } from '../greenhouse/GreenhouseView';
 import { JournalView } from '../journal/JournalView';
@@ -15,6 +16,7 @@ import { useResource } from '../state/useResource';
 import { SystemView } from '../system/SystemView';
 import { Icon } from '../ui/Icon';
 import { Toasts } from '../ui/toasts';
+import { Counts } from './Counts';
 import { Settings } from './Settings';
 import { views, words } from './words';
 
@@ -31,6 +33,11 @@ export function Shell(): JSX.Element {
     { refresh: isWatching ? 5000 : 30_000, keepsPrevious: true },
   );
   const openCount = advisories.data?.filter(({ state }) => state === 'open').length ?? 0;
+  const devices = useResource(() => api.devices(), [view === 'greenhouse'], {
+    refresh: view === 'greenhouse' ? 5000 : 30_000,
+    keepsPrevious: true,
+  });
+  const newCount = unconfirmed(devices.data ?? []).length;
   const title = `${views.name(view)} · ${api.farm} · smartfarm`;
 
   useEffect(() => {
@@ -65,14 +72,7 @@ export function Shell(): JSX.Element {
                 <Icon name={name} />
               </span>
               {views.name(name)}
-              {name === 'greenhouse' && openCount > 0 && (
-                <>
-                  <span class="count" aria-hidden="true">
-                    {openCount}
-                  </span>
-                  <span class="visually-hidden">{words.openAdvisories(openCount)}</span>
-                </>
-              )}
+              {name === 'greenhouse' && <Counts advisories={openCount} devices={newCount} />}
             </a>
           ))}
         </nav>
@@ -89,7 +89,9 @@ export function Shell(): JSX.Element {
       </header>
       <main ref={main} tabIndex={-1}>
         {view === 'ask' && <AskView />}
-        {view === 'greenhouse' && <GreenhouseView params={params} advisories={advisories} />}
+        {view === 'greenhouse' && (
+          <GreenhouseView params={params} advisories={advisories} devices={devices} />
+        )}
         {view === 'journal' && <JournalView params={params} />}
         {view === 'alarms' && <AlarmsView advisories={advisories.data ?? []} />}
         {view === 'library' && <LibraryView />}

@@ -52,6 +52,10 @@ export const words = bilingual({
     'Sign in with a read, write or admin token.',
     '보기, 편집, 관리자 토큰으로 로그인해 주세요.',
   ],
+  newDevices: [
+    (count: number) => `, new devices: ${count}`,
+    (count: number) => `, 새 장치 ${count}개`,
+  ],
   openAdvisories: [
     (count: number) => `, open advisories: ${count}`,
     (count: number) => `, 주의 알림 ${count}건`,

@@ -9,6 +9,7 @@ const STOP_GRACE_MS = 30_000;
 
 export interface System {
   url: string;
+  mqtt: string;
   stop: () => Promise<void>;
 }
 
@@ -40,9 +41,9 @@ export async function startSystem(): Promise<System> {
   };
   while (child.exitCode === null && child.signalCode === null) {
     const endpoints = await readFile(join(folder, 'endpoints.json'), 'utf8')
-      .then((text) => JSON.parse(text) as { http: string })
+      .then((text) => JSON.parse(text) as { http: string; mqtt: string })
       .catch(() => null);
-    if (endpoints) return { url: endpoints.http, stop };
+    if (endpoints) return { url: endpoints.http, mqtt: endpoints.mqtt, stop };
     await sleep(200);
   }
   await stop();

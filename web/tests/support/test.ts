@@ -59,6 +59,10 @@ export function button(within: Page | Locator, name: string | RegExp): Locator {
   return within.getByRole('button', { name, exact: true });
 }
 
+export function tile(page: Page, name: RegExp): Locator {
+  return page.getByRole('navigation', { name: 'Latest values' }).getByRole('link', { name });
+}
+
 export async function goTo(page: Page, view: string): Promise<void> {
   await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: view }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(view);

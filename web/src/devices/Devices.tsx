@@ -1,0 +1,87 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Device, Zone } from '../api/types';
+import { useSession } from '../state/session';
+import type { Resource } from '../state/useResource';
+import { Confirm } from '../ui/Dialog';
+import { Card } from '../ui/layout';
+import { Empty, Loaded } from '../ui/states';
+import { DeviceDetails } from './DeviceDetails';
+import { DeviceForm } from './DeviceForm';
+import { DeviceRow } from './DeviceRow';
+import { keyOf, unconfirmed } from './devices';
+import { words } from './words';
+
+interface Props {
+  devices: Resource<Device[]>;
+  zones: Zone[];
+  onZonesChange: () => void;
+}
+
+export function Devices({ devices, zones, onZonesChange }: Props): JSX.Element {
+  const { api, canWrite } = useSession();
+  const [opened, setOpened] = useState<Device>();
+  const [doomed, setDoomed] = useState<Device>();
+  // A dialog follows what the device sends while it is open.
+  const shown = opened && (devices.data?.find((one) => keyOf(one) === keyOf(opened)) ?? opened);
+  const close = (): void => setOpened(undefined);
+  const reload = (): void => {
+    devices.reload();
+    onZonesChange();
+  };
+  const forget = async ({ zone, id }: Device): Promise<void> => {
+    if (zone) await api.forgetDevice(zone, id);
+    reload();
+  };
+  const card = (some: Device[], title: string, hint?: string): JSX.Element | false =>
+    some.length > 0 && (
+      <Card title={title} hint={hint}>
+        <ul class="rows">
+          {some.map((device) => (
+            <DeviceRow
+              key={keyOf(device)}
+              device={device}
+              zones={zones}
+              onOpen={() => setOpened(device)}
+              onForget={() => setDoomed(device)}
+            />
+          ))}
+        </ul>
+      </Card>
+    );
+  return (
+    <>
+      <Loaded resource={devices}>
+        {(all) => (
+          <>
+            {all.length === 0 && (
+              <div class="card">
+                <Empty icon="system" title={words.none} hint={words.noneHint} />
+              </div>
+            )}
+            {card(unconfirmed(all), words.unconfirmed, words.unconfirmedHint)}
+            {card(
+              all.filter((device) => device.is_confirmed),
+              words.confirmed,
+            )}
+          </>
+        )}
+      </Loaded>
+      {shown &&
+        (canWrite ? (
+          <DeviceForm device={shown} zones={zones} onChange={reload} onClose={close} />
+        ) : (
+          <DeviceDetails device={shown} onClose={close} />
+        ))}
+      {doomed && (
+        <Confirm
+          title={words.forgetTitle}
+          message={`${words.forgetMessage(doomed.id)} ${doomed.topic ? words.forgetTopic : ''}`}
+          verb={words.forget}
+          onConfirm={() => forget(doomed)}
+          onClose={() => setDoomed(undefined)}
+        />
+      )}
+    </>
+  );
+}
