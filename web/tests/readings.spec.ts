@@ -114,22 +114,14 @@ test('a second logger’s file is stored beside the first, and says so', async (
   const dialog = page.getByRole('dialog');
   await farm.call('PUT', 'zones/bench', {});
   await page.goto(farm.page('greenhouse'));
-  for (const [index, [typed, device]] of (
-    [
-      ['', 'import'],
-      ['', 'import-2'],
-      ['north', 'north'],
-    ] as const
-  ).entries()) {
+  for (const [index, typed] of ['', '', 'north'].entries()) {
     const log = `time,Temperature (°C)\n2024-05-01 10:00,2${index}\n2024-05-01 10:10,2${index}.5\n`;
     await button(page, 'Import log').click();
     await choose(button(dialog, 'Choose a file'), textFile('may.csv', log));
-    await dialog.getByLabel('Logger’s name').fill(typed);
+    if (index > 0) await dialog.getByLabel('This log is from').selectOption('A new logger');
+    if (typed) await dialog.getByLabel('Logger’s name').fill(typed);
     await button(dialog, 'Import 2 rows').click();
-    await expect(dialog).toContainText(`Stored as the device “${device}”`);
-    await expect(dialog.locator('[lang=en]', { hasText: 'import-2' })).toHaveCount(
-      Number(device === 'import-2'),
-    );
+    await expect(dialog).toContainText(`Stored as the device “${typed || 'may-'}`);
     await button(dialog, 'Done').click();
     await expect(page.getByText(index ? `by probe (${index + 1})` : 'Export CSV')).toBeVisible();
   }

@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test';
 import { spansOf } from '../src/chart/bands';
-import { csvCell } from '../src/chart/csv';
+import { csvCell, localTimes } from '../src/chart/csv';
 import { numberedName } from '../src/library/files';
 
 test('CSV cells cannot start a formula or break a row', () => {
@@ -13,6 +13,12 @@ test('CSV cells cannot start a formula or break a row', () => {
     '"a,""b"""',
     '-3.5',
   ]);
+});
+
+test('an exported time has the offset that the zone had then', () => {
+  expect(
+    ['2024-11-03T04:00:00Z', '2024-11-03T05:00:00.5Z'].map(localTimes('America/St_Johns')),
+  ).toEqual(['2024-11-03T01:30:00-02:30', '2024-11-03T01:30:00-03:30']);
 });
 
 test('days are what lies between the nights that the server gives', () => {

@@ -15,7 +15,9 @@ const SANDBOX = 'allow-same-origin allow-modals';
 export function ReportDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const { api } = useSession();
   // A frame cannot send a token, so the page is fetched for it.
-  const page = useResource(() => api.reportPage(language.get()), [language.get()]);
+  const page = useResource(() => api.reportPage(language.get()), [language.get()], {
+    isFixed: true,
+  });
   const frame = useRef<HTMLIFrameElement>(null);
   // Swedish writes the local date as 2026-05-01.
   const name = `${api.farm}-report-${new Date().toLocaleDateString('sv')}.html`;

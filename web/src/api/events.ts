@@ -1,15 +1,12 @@
-import { ApiError } from './http';
+import { ApiError, chunksOf } from './http';
 import type { AnswerEvent, Problem, Reply } from './types';
 
 /** Reads server-sent events by hand, since EventSource can neither POST nor send a token. */
 export async function* answerEvents(response: Response): AsyncGenerator<AnswerEvent> {
-  const reader = response.body?.getReader();
   const decoder = new TextDecoder();
   let pending = '';
-  while (reader) {
-    const chunk = await reader.read().catch(() => null);
-    if (!chunk || chunk.done) break;
-    const blocks = (pending + decoder.decode(chunk.value, { stream: true })).split(/\r?\n\r?\n/);
+  for await (const chunk of chunksOf(response)) {
+    const blocks = (pending + decoder.decode(chunk, { stream: true })).split(/\r?\n\r?\n/);
     pending = blocks.pop() ?? '';
     for (const block of blocks) {
       const event = parse(block);

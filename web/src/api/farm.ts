@@ -1,5 +1,5 @@
 import { answerEvents } from './events';
-import { blob, json, query, send } from './http';
+import { blob, json, PATIENCE, query, send } from './http';
 import type * as wire from './types';
 import { upload } from './upload';
 
@@ -13,7 +13,7 @@ type EntryFilter = Partial<Record<'zone' | 'kind' | 'from' | 'to', string>> & { 
 
 export const ID_PATTERN = '[a-z0-9_\\-]{1,64}';
 
-const ZONE_STATUS = ['id', 'period', 'series', 'held', 'holds', 'warnings', 'devices'];
+const ZONE_STATUS = ['id', 'period', 'series', 'held', 'holds', 'warnings', 'devices', 'revision'];
 
 const encode = encodeURIComponent;
 const iso = (time: number): string => new Date(time).toISOString();
@@ -30,6 +30,15 @@ export class FarmApi {
     return json(this.base + path);
   }
 
+  /** For what takes a small machine a while to work out. */
+  private getSlowly<T>(path: string): Promise<T> {
+    return json(this.base + path, { patience: PATIENCE.slow });
+  }
+
+  private tryOut<T>(path: string, body: Blob | object): Promise<T> {
+    return json(this.base + path, { method: 'POST', body, changesNothing: true });
+  }
+
   private post<T>(path: string, body: Blob | object): Promise<T> {
     return json(this.base + path, { method: 'POST', body });
   }
@@ -40,7 +49,8 @@ export class FarmApi {
 
   async *ask(question: wire.Question, signal: AbortSignal): AsyncGenerator<wire.AnswerEvent> {
     const body = { ...question, stream: true, explain: true } satisfies wire.Question;
-    yield* answerEvents(await send(`${this.base}/ask`, { method: 'POST', body, signal }));
+    const sending = { method: 'POST', body, signal, changesNothing: true };
+    yield* answerEvents(await send(`${this.base}/ask`, sending));
   }
 
   feedback(question: string, helpful: boolean, cited: wire.Source[]): Promise<void> {
@@ -99,11 +109,12 @@ export class FarmApi {
     return this.get(`/zones/${id}`);
   }
 
-  /** Replaces all of the zone's settings. */
-  saveZone(id: string, settings: wire.ZoneSettings): Promise<void> {
+  /** Replaces all of the zone's settings. It answers 412 if the zone has left `revision`. */
+  async saveZone(id: string, settings: wire.ZoneSettings, revision?: string): Promise<void> {
     // A whole zone may be passed, but its readings are not settings.
     const body = Object.entries(settings).filter(([field]) => !ZONE_STATUS.includes(field));
-    return this.command('PUT', `/zones/${id}`, Object.fromEntries(body));
+    const sending = { method: 'PUT', body: Object.fromEntries(body), revision };
+    await send(`${this.base}/zones/${id}`, sending);
   }
 
   deleteZone(id: string): Promise<void> {
@@ -124,20 +135,27 @@ export class FarmApi {
   }
 
   series(zone: string, metric: string, { from, to }: Span): Promise<wire.Series> {
-    return this.get(
+    return this.getSlowly(
       `/readings/${zone}/${encode(metric)}${query({ from: iso(from), to: iso(to) })}`,
     );
   }
 
+  /** Never means. It answers 400 to more than a million points. */
+  rawSeries(zone: string, metric: string, { from, to }: Span): Promise<wire.Series> {
+    const options = query({ from: iso(from), to: iso(to), raw: 'true' });
+    return this.getSlowly(`/readings/${zone}/${encode(metric)}${options}`);
+  }
+
   async bands(zone: string): Promise<wire.Band[]> {
-    return (await this.get<wire.BandList>(`/zones/${zone}/bands`)).bands;
+    return (await this.getSlowly<wire.BandList>(`/zones/${zone}/bands`)).bands;
   }
 
-  previewLog(zone: string, log: Blob): Promise<wire.LogPreview> {
-    return this.post(`/zones/${zone}/preview`, log);
+  /** The `columns` count for this preview alone. */
+  previewLog(zone: string, log: Blob, columns: wire.Mappings): Promise<wire.LogPreview> {
+    return this.tryOut(`/zones/${zone}/preview${query({ columns: JSON.stringify(columns) })}`, log);
   }
 
-  /** With no `device`, the server picks one under which no other logger's values are lost. */
+  /** It replaces what `device` has for the same times. */
   importLog(zone: string, log: Blob, device: string): Promise<wire.Receipt> {
     return this.post(`/readings/${zone}${query({ history: 'true', device })}`, log);
   }
@@ -151,7 +169,7 @@ export class FarmApi {
   }
 
   async proposedRules(zone: string): Promise<wire.Rule[]> {
-    return (await this.get<wire.RuleList>(`/zones/${zone}/proposed-rules`)).rules;
+    return (await this.getSlowly<wire.RuleList>(`/zones/${zone}/proposed-rules`)).rules;
   }
 
   acceptProposedRules(zone: string): Promise<void> {
@@ -168,7 +186,7 @@ export class FarmApi {
   }
 
   trial(zone: string, rule: wire.Rule): Promise<wire.Trial> {
-    return this.post(`/zones/${zone}/trial`, rule);
+    return this.tryOut(`/zones/${zone}/trial`, rule);
   }
 
   forecast(zone: string): Promise<wire.Forecast> {
@@ -184,11 +202,12 @@ export class FarmApi {
   }
 
   brief(language: string): Promise<wire.Brief> {
-    return this.get(`/brief${query({ language })}`);
+    return this.getSlowly(`/brief${query({ language })}`);
   }
 
   async reportPage(language: string): Promise<string> {
-    return (await send(`${this.base}/report/page${query({ language })}`)).text();
+    const path = `${this.base}/report/page${query({ language })}`;
+    return (await blob(path, { patience: PATIENCE.slow })).text();
   }
 
   async recipients(): Promise<wire.Recipient[]> {
@@ -262,7 +281,7 @@ export class FarmApi {
   }
 
   async statedIntervals(document: string): Promise<wire.StatedInterval[]> {
-    return (await this.get<wire.StatedIntervals>(`/labels/${encode(document)}`)).stated;
+    return (await this.getSlowly<wire.StatedIntervals>(`/labels/${encode(document)}`)).stated;
   }
 
   async entities(text: string, type: string, limit: number): Promise<wire.Entity[]> {

@@ -62,7 +62,8 @@ export type BandList = Wire<'BandList'>;
 
 /** The generator takes a field with a default for present, but we may send no `unit`. */
 export type Mapping = Partial<Wire<'Mapping'>> & Pick<Wire<'Mapping'>, 'metric'>;
-export type ZoneSettings = Omit<Wire<'Zone'>, 'columns'> & { columns: Record<string, Mapping> };
+export type Mappings = Record<string, Mapping>;
+export type ZoneSettings = Omit<Wire<'Zone'>, 'columns'> & { columns: Mappings };
 export type HeldColumn = Wire<'HeldColumn'>;
 export type Zone = Wire<'ZoneStatus'>;
 export type ZoneList = Wire<'ZoneList'>;
@@ -146,7 +147,7 @@ export interface LogColumn {
   mean: number | null;
 }
 export interface LogPreview extends Receipt {
-  first: string | null;
-  last: string | null;
+  first_time: string | null;
+  last_time: string | null;
   columns: LogColumn[];
 }

@@ -1,4 +1,5 @@
-import { ApiError, authorization, backOff, problem } from './http';
+import { announceChange } from './changes';
+import { ApiError, authorization, backOff, PATIENCE, problem } from './http';
 
 type OnProgress = (share: number) => void;
 
@@ -6,7 +7,7 @@ type OnProgress = (share: number) => void;
 export async function upload(path: string, file: Blob, onProgress: OnProgress): Promise<void> {
   for (let attempt = 0; ; attempt++) {
     const reply = await put(path, file, onProgress);
-    if (reply.status < 300) return;
+    if (reply.status < 300) return announceChange();
     if (!(await backOff(reply.status, reply.getResponseHeader('retry-after'), attempt))) {
       throw problem(reply.status, reply.responseText);
     }
@@ -19,9 +20,19 @@ function put(path: string, file: Blob, onProgress: OnProgress): Promise<XMLHttpR
     request.open('PUT', path);
     for (const [name, value] of Object.entries(authorization()))
       request.setRequestHeader(name, value);
-    request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
+    let timer: number | undefined;
+    const waitAnew = (): void => {
+      clearTimeout(timer);
+      timer = window.setTimeout(() => request.abort(), PATIENCE.slow);
+    };
+    request.upload.onprogress = ({ loaded, total }) => {
+      waitAnew();
+      onProgress(total ? loaded / total : 0);
+    };
     request.onload = () => resolve(request);
-    request.onerror = () => reject(new ApiError(0));
+    request.onerror = request.onabort = () => reject(new ApiError(0));
+    request.onloadend = () => clearTimeout(timer);
+    waitAnew();
     request.send(file);
   });
 }

@@ -22,6 +22,7 @@ export function GraphPath({ path }: { path: string }): JSX.Element {
   const { data: entities = [] } = useResource(
     async () => (await Promise.all(ids.map((id) => api.entities(id, '', 5)))).flat(),
     [path],
+    { isFixed: true },
   );
   const thing = (id: string): JSX.Element | string => {
     const entity = entities.find((one) => one.id === id);

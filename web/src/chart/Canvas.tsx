@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { dateTime, quantity, range } from '../i18n/format';
 import { metricName } from '../i18n/metrics';
 import { language, theme } from '../state/preferences';
@@ -14,7 +14,9 @@ export function Canvas(drawing: Drawing): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
   const width = useWidth(element);
   const [pointed, setPointed] = useState<Pointed | null>(null);
-  const library = useResource(() => import('./plot'), []);
+  const library = useResource(() => import('./plot'), [], { isFixed: true });
+  // A poll that brings nothing new must not draw it again under the pointer.
+  const content = useMemo(() => JSON.stringify(series), [series]);
   useEffect(() => {
     if (!library.data || !element.current || width === 0) return;
     const chart = library.data.plot(element.current, width, drawing, setPointed);
@@ -22,7 +24,7 @@ export function Canvas(drawing: Drawing): JSX.Element {
   }, [
     library.data,
     width,
-    series,
+    content,
     JSON.stringify([bands, work]),
     timeZone,
     theme.get(),

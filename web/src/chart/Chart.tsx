@@ -7,12 +7,10 @@ import { periods } from '../i18n/metrics';
 import { SourceLink } from '../sources/SourceLink';
 import { useSession } from '../state/session';
 import { type Resource, useResource } from '../state/useResource';
-import { Button } from '../ui/Button';
-import { download } from '../ui/download';
 import { Empty } from '../ui/states';
 import { shownBands } from './bands';
 import { Canvas } from './Canvas';
-import { seriesCsv } from './csv';
+import { ExportButton } from './ExportButton';
 import { lineColour } from './lines';
 import { meanings, words } from './words';
 import { WorkKey } from './WorkKey';
@@ -44,11 +42,6 @@ export function Chart({ series, bands, timeZone }: Props): JSX.Element {
   const ends = [series.from, series.to].map((time) => dateTime(time, timeZone));
   const period = `${ends.join(' – ')} (${timeZone})`;
   if (series.count === 0) return <Empty icon="chart" title={words.noReadings} hint={period} />;
-  const exportCsv = (): void =>
-    download(
-      `${zone}-${metric.replaceAll('/', '_')}-${series.to.slice(0, 10)}.csv`,
-      seriesCsv(series),
-    );
   return (
     <>
       <dl class="figures">
@@ -104,9 +97,7 @@ export function Chart({ series, bands, timeZone }: Props): JSX.Element {
             series.flagged > 0 && words.flagged(series.flagged),
           )}
         </p>
-        <Button tone="quiet" icon="download" onClick={exportCsv}>
-          {words.exportCsv}
-        </Button>
+        <ExportButton series={series} timeZone={timeZone} />
       </div>
     </>
   );

@@ -24,14 +24,17 @@ export function History({ zone, latest, bands }: Props): JSX.Element {
   const [{ days, stepsBack }, setShown] = useState({ days: 1, stepsBack: 0 });
   const load = (): ReturnType<typeof api.series> => {
     const lastTime = Date.parse(latest.time);
+    // The period moves by whole minutes, and not with each poll.
+    const now = Math.ceil(Date.now() / MINUTE) * MINUTE;
     // An old log would otherwise open on an empty chart.
-    const end = Date.now() - lastTime > DAY ? lastTime : Math.max(Date.now(), lastTime);
+    const end = now - lastTime > DAY ? lastTime : Math.max(now, lastTime);
     const to = end - stepsBack * days * DAY;
     return api.series(zone.id, latest.metric, { from: to - days * DAY, to });
   };
   const isLive = days === 1 && stepsBack === 0;
-  const series = useResource(load, [latest.metric, days, stepsBack, isLive && latest.time], {
-    refresh: 5 * MINUTE,
+  const series = useResource(load, [latest.metric, days, stepsBack, isLive && latest], {
+    // A long period takes a megabyte.
+    refresh: days > 7 ? MINUTE : undefined,
     keepsPrevious: true,
   });
   const controls = (

@@ -29,6 +29,10 @@ export const words = bilingual({
   mean: ['Mean', '평균'],
   highest: ['Highest', '최고'],
   exportCsv: ['Export CSV', 'CSV로 저장'],
+  exportedMeans: [
+    (step: string) => `Saved as means of ${step}. For every reading, choose a shorter period.`,
+    (step: string) => `${step} 평균값으로 저장했습니다. 모든 측정값이 필요하면 기간을 줄여 주세요.`,
+  ],
   legend: ['Ranges from the manuals', '자료에 나온 범위'],
   noReadings: ['No readings in this period', '이 기간에는 측정값이 없습니다'],
   noBands: ['The manuals give no range for this.', '자료에 이 항목의 권장 범위가 없습니다.'],

@@ -20,11 +20,10 @@ import { words } from './words';
 interface Props {
   device: Device;
   zones: Zone[];
-  onChange: () => void;
   onClose: () => void;
 }
 
-export function DeviceForm({ device, zones, onChange, onClose }: Props): JSX.Element {
+export function DeviceForm({ device, zones, onClose }: Props): JSX.Element {
   const { api } = useSession();
   const { id, topic } = device;
   const [zone, setZone] = useState(device.zone ?? '');
@@ -44,19 +43,14 @@ export function DeviceForm({ device, zones, onChange, onClose }: Props): JSX.Ele
     const columns = withChanges(storedMappings(device, now), changes);
     await api.saveDevice(zone, id, { topic, columns });
     toast(words.saved);
-    onChange();
     onClose();
-  };
-  const onZoneAdded = (added: string): void => {
-    setZone(added);
-    onChange();
   };
 
   if (isAddingZone) {
     return (
       <ZoneForm
         takenIds={zones.map((one) => one.id)}
-        onChange={onZoneAdded}
+        onSaved={setZone}
         onClose={() => setIsAddingZone(false)}
       />
     );

@@ -15,23 +15,17 @@ import { words } from './words';
 interface Props {
   devices: Resource<Device[]>;
   zones: Zone[];
-  onZonesChange: () => void;
 }
 
-export function Devices({ devices, zones, onZonesChange }: Props): JSX.Element {
+export function Devices({ devices, zones }: Props): JSX.Element {
   const { api, canWrite } = useSession();
   const [opened, setOpened] = useState<Device>();
   const [doomed, setDoomed] = useState<Device>();
   // A dialog follows what the device sends while it is open.
   const shown = opened && (devices.data?.find((one) => keyOf(one) === keyOf(opened)) ?? opened);
   const close = (): void => setOpened(undefined);
-  const reload = (): void => {
-    devices.reload();
-    onZonesChange();
-  };
   const forget = async ({ zone, id }: Device): Promise<void> => {
     if (zone) await api.forgetDevice(zone, id);
-    reload();
   };
   const card = (some: Device[], title: string, hint?: string): JSX.Element | false =>
     some.length > 0 && (
@@ -69,7 +63,7 @@ export function Devices({ devices, zones, onZonesChange }: Props): JSX.Element {
       </Loaded>
       {shown &&
         (canWrite ? (
-          <DeviceForm device={shown} zones={zones} onChange={reload} onClose={close} />
+          <DeviceForm device={shown} zones={zones} onClose={close} />
         ) : (
           <DeviceDetails device={shown} onClose={close} />
         ))}

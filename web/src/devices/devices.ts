@@ -18,7 +18,10 @@ export function unconfirmed(devices: Device[]): Device[] {
 }
 
 /** What someone chose for its columns, which leaves out the server's proposals. */
-export function storedMappings({ id }: Device, zone: Zone | undefined): Map<string, Mapping> {
+export function storedMappings(
+  { id }: Pick<Device, 'id'>,
+  zone: Zone | undefined,
+): Map<string, Mapping> {
   return new Map(Object.entries(zone?.devices?.[id]?.columns ?? {}));
 }
 

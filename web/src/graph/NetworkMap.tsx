@@ -24,7 +24,7 @@ export function NetworkMap(props: Props): JSX.Element {
   const width = useWidth(container);
   const taps = useRef(props);
   taps.current = props;
-  const library = useResource(() => import('./network'), []);
+  const library = useResource(() => import('./network'), [], { isFixed: true });
   const [network, setNetwork] = useState<Network>();
 
   useEffect(() => {

@@ -25,7 +25,6 @@ function gravity(advisory: Advisory): number {
 
 interface OpenProps {
   zones: Zone[];
-  onAnswered: () => void;
 }
 
 export function OpenAdvisories({
@@ -49,11 +48,7 @@ export function OpenAdvisories({
   );
 }
 
-function OpenAdvisory({
-  advisory,
-  zones,
-  onAnswered,
-}: OpenProps & { advisory: Advisory }): JSX.Element {
+function OpenAdvisory({ advisory, zones }: OpenProps & { advisory: Advisory }): JSX.Element {
   const { zone, metric, action } = advisory;
   const severity = severityOf(advisory);
   const isOfFarm = zone === WHOLE_FARM;
@@ -82,7 +77,7 @@ function OpenAdvisory({
             ))}
           </div>
         )}
-        <AdvisoryAnswer advisory={advisory} timeZone={timeZone} onAnswered={onAnswered} />
+        <AdvisoryAnswer advisory={advisory} timeZone={timeZone} />
       </div>
     </div>
   );

@@ -12,16 +12,14 @@ import { words } from './words';
 interface Props {
   advisory: Advisory;
   timeZone?: string;
-  onAnswered: () => void;
 }
 
 /** An answer ends or holds the repeats. The advisory stays until its all-clear. */
-export function AdvisoryAnswer({ advisory, timeZone, onAnswered }: Props): JSX.Element {
+export function AdvisoryAnswer({ advisory, timeZone }: Props): JSX.Element {
   const { api } = useSession();
   const action = useAction();
   const { id, acknowledged, snoozed_until: until } = advisory;
-  const react = (reaction: Reaction): void =>
-    action.run(() => api.react(id, reaction).then(onAnswered));
+  const react = (reaction: Reaction): void => action.run(() => api.react(id, reaction));
   if (acknowledged) {
     return (
       <p class="cluster small">

@@ -4,20 +4,19 @@ import type { Advisory, Device, Zone } from '../api/types';
 import { Devices } from '../devices/Devices';
 import { NewDevices } from '../devices/NewDevices';
 import { words as deviceWords } from '../devices/words';
-import { dotted } from '../i18n/format';
-import { href, navigate } from '../state/route';
+import { navigate } from '../state/route';
 import { useSession } from '../state/session';
 import { type Resource, useResource } from '../state/useResource';
 import { Button } from '../ui/Button';
 import { Segmented } from '../ui/fields';
-import { Icon } from '../ui/Icon';
 import { Page } from '../ui/layout';
 import { Empty, Failure, Loaded } from '../ui/states';
 import { OpenAdvisories } from './Advisories';
+import { UnknownZone } from './UnknownZone';
 import { words } from './words';
 import { ZoneForm } from './ZoneForm';
 import { ZonePanel } from './ZonePanel';
-import { isSound, probesByMetric, spread, zoneCrop, zoneName } from './zones';
+import { ZoneTabs } from './ZoneTabs';
 
 interface Props {
   params: URLSearchParams;
@@ -29,13 +28,14 @@ export function GreenhouseView({ params, advisories, devices }: Props): JSX.Elem
   const { api, canWrite } = useSession();
   const zones = useResource(() => api.zones(), [], { refresh: 5000 });
   const [isAdding, setIsAdding] = useState(false);
+  // Kept here, so that what was typed outlives a zone that somebody else deletes.
+  const [edited, setEdited] = useState<Zone>();
   const part = params.get('part') === 'devices' ? 'devices' : '';
   const all = zones.data ?? [];
-  const shown = all.find(({ id }) => id === params.get('zone')) ?? all[0];
+  const wanted = params.get('zone') || all[0]?.id;
+  const shown = all.find(({ id }) => id === wanted);
   const open = advisories.data?.filter(({ state }) => state === 'open');
-  const openAdvisories = open && (
-    <OpenAdvisories advisories={open} zones={all} onAnswered={advisories.reload} />
-  );
+  const openAdvisories = open && <OpenAdvisories advisories={open} zones={all} />;
   const newDevices = <NewDevices devices={devices.data ?? []} />;
   const actions = (
     <div class="cluster">
@@ -55,17 +55,13 @@ export function GreenhouseView({ params, advisories, devices }: Props): JSX.Elem
       />
     </div>
   );
-  const onAdded = (zone: string): void => {
-    zones.reload();
-    navigate('greenhouse', { zone });
-  };
   return (
     <Page title={words.title} actions={actions}>
       <Loaded resource={zones}>
         {() =>
           part ? (
-            <Devices devices={devices} zones={all} onZonesChange={zones.reload} />
-          ) : !shown ? (
+            <Devices devices={devices} zones={all} />
+          ) : !wanted ? (
             <>
               {Boolean(open?.length) && openAdvisories}
               {newDevices}
@@ -78,25 +74,20 @@ export function GreenhouseView({ params, advisories, devices }: Props): JSX.Elem
               {!zones.error && <Failure error={advisories.error} onRetry={advisories.reload} />}
               {openAdvisories}
               {newDevices}
-              {all.length > 1 && (
-                <nav class="zone-tabs" aria-label={words.zones}>
-                  {all.map((zone) => (
-                    <ZoneTab
-                      key={zone.id}
-                      zone={zone}
-                      isCurrent={zone === shown}
-                      hasAdvisory={open?.some((one) => one.zone === zone.id) ?? false}
-                    />
-                  ))}
-                </nav>
+              {all.length > (shown ? 1 : 0) && (
+                <ZoneTabs zones={all} current={shown?.id} open={open ?? []} />
               )}
-              <ZonePanel
-                key={shown.id}
-                zone={shown}
-                metric={params.get('metric')}
-                advisories={advisories.data?.filter(({ zone }) => zone === shown.id) ?? []}
-                onChange={zones.reload}
-              />
+              {shown ? (
+                <ZonePanel
+                  key={shown.id}
+                  zone={shown}
+                  metric={params.get('metric')}
+                  advisories={advisories.data?.filter(({ zone }) => zone === shown.id) ?? []}
+                  onEdit={() => setEdited(shown)}
+                />
+              ) : (
+                <UnknownZone id={wanted} />
+              )}
             </>
           )
         }
@@ -104,36 +95,11 @@ export function GreenhouseView({ params, advisories, devices }: Props): JSX.Elem
       {isAdding && (
         <ZoneForm
           takenIds={all.map(({ id }) => id)}
-          onChange={onAdded}
+          onSaved={(zone) => navigate('greenhouse', { zone })}
           onClose={() => setIsAdding(false)}
         />
       )}
+      {edited && <ZoneForm zone={edited} onClose={() => setEdited(undefined)} />}
     </Page>
-  );
-}
-
-function ZoneTab({
-  zone,
-  isCurrent,
-  hasAdvisory,
-}: {
-  zone: Zone;
-  isCurrent: boolean;
-  hasAdvisory: boolean;
-}): JSX.Element {
-  const glance = dotted(...probesByMetric(zone.series.filter(isSound)).slice(0, 2).map(spread));
-  return (
-    <a href={href('greenhouse', { zone: zone.id })} aria-current={isCurrent}>
-      <strong>
-        {zoneName(zone)}
-        {hasAdvisory && (
-          <span class="alert-mark" role="img" aria-label={words.advisories}>
-            <Icon name="warning" />
-          </span>
-        )}
-        {zone.holds.length > 0 && <span class="badge warning">{words.onHold}</span>}
-      </strong>
-      <small>{glance || zoneCrop(zone) || '–'}</small>
-    </a>
   );
 }

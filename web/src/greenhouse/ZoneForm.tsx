@@ -3,84 +3,51 @@ import { useState } from 'preact/hooks';
 import { ID_PATTERN } from '../api/farm';
 import type { Zone } from '../api/types';
 import { common } from '../i18n/common';
-import { cropId, crops, growthStages } from '../i18n/terms';
-import { wallTime } from '../journal/clock';
-import { language } from '../state/preferences';
+import { crops, growthStages } from '../i18n/terms';
+import { navigate } from '../state/route';
 import { useSession } from '../state/session';
 import { useAction } from '../state/useAction';
 import { Button } from '../ui/Button';
 import { Confirm, Dialog } from '../ui/Dialog';
-import { commaList, Form, optionalNumber, optionsOf, Select, TextField } from '../ui/fields';
+import { Form, optionsOf, Select, TextField } from '../ui/fields';
 import { Failure } from '../ui/states';
 import { toast } from '../ui/toasts';
 import { AreaField } from './AreaField';
-import { words } from './words';
+import type { Field } from './draft';
+import { useZoneEditor } from './useZoneEditor';
+import { dateOrders, words } from './words';
+import { ZoneConflict } from './ZoneConflict';
 import { zoneName } from './zones';
 
 interface Props {
   /** Left out for a new zone. */
   zone?: Zone;
   takenIds?: string[];
-  onChange: (id: string) => void;
+  onSaved?: (id: string) => void;
   onClose: () => void;
 }
 
-/** The API also takes an instant, which a date field would show as empty. */
-function plantingDay(zone?: Zone): string {
-  const planted = zone?.planted ?? '';
-  const isInstant = /T.*(Z|[+-]\d\d:\d\d)$/.test(planted);
-  const local = isInstant ? wallTime(Date.parse(planted), zone?.timezone ?? 'UTC') : planted;
-  return local.slice(0, 10);
-}
-
-export function ZoneForm({ zone, takenIds = [], onChange, onClose }: Props): JSX.Element {
+export function ZoneForm({ zone, takenIds = [], onSaved, onClose }: Props): JSX.Element {
   const { api } = useSession();
-  const [draft, setDraft] = useState({
-    id: zone?.id ?? '',
-    names: zone?.names.join(', ') ?? '',
-    crop: crops.name(zone?.crop ?? ''),
-    stage: zone?.stage ?? '',
-    variety: zone?.variety ?? '',
-    planted: plantingDay(zone),
-    area: String(zone?.area_m2 ?? ''),
-    timezone: zone ? (zone.timezone ?? '') : Intl.DateTimeFormat().resolvedOptions().timeZone,
-    latitude: String(zone?.latitude ?? ''),
-    longitude: String(zone?.longitude ?? ''),
-    language: zone ? (zone.language ?? '') : language.get(),
-    silentAfter: String(zone?.silent_after_minutes ?? ''),
-    retired: zone?.retired_devices.join(', ') ?? '',
-  });
+  const [id, setId] = useState(zone?.id ?? '');
+  const { draft, setDraft, ...editor } = useZoneEditor(zone);
   const [isDeleting, setIsDeleting] = useState(false);
   const saving = useAction();
-  const isTaken = takenIds.includes(draft.id) && !saving.isBusy;
-  const bind = (name: keyof typeof draft): { value: string; onValue: (text: string) => void } => ({
+  const isTaken = takenIds.includes(id) && !saving.isBusy;
+  const bind = (name: Field): { value: string; onValue: (text: string) => void } => ({
     value: draft[name],
     onValue: (text) => setDraft((old) => ({ ...old, [name]: text })),
   });
-  const finish = (): void => {
-    onChange(draft.id);
+  const save = async (): Promise<void> => {
+    if (!(await editor.save(id))) return;
+    toast(words.zoneSaved);
+    onSaved?.(id);
     onClose();
   };
-  const save = async (): Promise<void> => {
-    await api.saveZone(draft.id, {
-      columns: {},
-      date_order: null,
-      ...zone,
-      names: commaList(draft.names),
-      crop: cropId(draft.crop),
-      stage: draft.stage || null,
-      variety: draft.variety.trim() || null,
-      planted: draft.planted || null,
-      area_m2: optionalNumber(draft.area),
-      timezone: draft.timezone.trim() || null,
-      latitude: optionalNumber(draft.latitude),
-      longitude: optionalNumber(draft.longitude),
-      language: (draft.language || null) as Zone['language'],
-      silent_after_minutes: optionalNumber(draft.silentAfter),
-      retired_devices: commaList(draft.retired),
-    });
-    toast(words.zoneSaved);
-    finish();
+  const remove = async (): Promise<void> => {
+    await api.deleteZone(id);
+    navigate('greenhouse');
+    onClose();
   };
   const degrees = { type: 'number', step: 'any', required: !!(draft.latitude || draft.longitude) };
 
@@ -89,7 +56,7 @@ export function ZoneForm({ zone, takenIds = [], onChange, onClose }: Props): JSX
       <Confirm
         title={words.deleteZone}
         message={words.deleteZoneMessage(zoneName(zone))}
-        onConfirm={() => api.deleteZone(zone.id).then(finish)}
+        onConfirm={remove}
         onClose={() => setIsDeleting(false)}
       />
     );
@@ -105,7 +72,8 @@ export function ZoneForm({ zone, takenIds = [], onChange, onClose }: Props): JSX
             pattern={ID_PATTERN}
             autocapitalize="none"
             required
-            {...bind('id')}
+            value={id}
+            onValue={setId}
           />
         )}
         <TextField label={words.names} hint={words.namesHint} {...bind('names')} />
@@ -113,7 +81,7 @@ export function ZoneForm({ zone, takenIds = [], onChange, onClose }: Props): JSX
           <TextField label={words.crop} suggestions={crops.ids.map(crops.name)} {...bind('crop')} />
           <Select
             label={words.stage}
-            options={[['', common.none], ...optionsOf(growthStages, zone?.stage ?? '')]}
+            options={[['', common.none], ...optionsOf(growthStages, draft.stage)]}
             {...bind('stage')}
           />
         </div>
@@ -168,8 +136,14 @@ export function ZoneForm({ zone, takenIds = [], onChange, onClose }: Props): JSX
               {...bind('silentAfter')}
             />
             <TextField label={words.retired} hint={words.retiredHint} {...bind('retired')} />
+            <Select
+              label={words.dateOrder}
+              options={[['', words.automatic], ...optionsOf(dateOrders)]}
+              {...bind('dateOrder')}
+            />
           </div>
         </details>
+        {editor.conflict && <ZoneConflict conflict={editor.conflict} />}
         <Failure error={saving.error} />
         <div class="actions">
           {zone && (

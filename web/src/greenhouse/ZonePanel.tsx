@@ -20,7 +20,6 @@ import { ProbeList } from './ProbeList';
 import { useLatest } from './useLatest';
 import { ValueTile } from './ValueTile';
 import { words } from './words';
-import { ZoneForm } from './ZoneForm';
 import { probesByMetric, SIMULATED_DEVICE, zoneCrop, zoneName } from './zones';
 
 const MOST_TILES = 8;
@@ -29,16 +28,15 @@ interface Props {
   zone: Zone;
   metric: string | null;
   advisories: Advisory[];
-  onChange: () => void;
+  onEdit: () => void;
 }
 
-export function ZonePanel({ zone, metric, advisories, onChange }: Props): JSX.Element {
+export function ZonePanel({ zone, metric, advisories, onEdit }: Props): JSX.Element {
   const { api, canWrite } = useSession();
-  const [dialog, setDialog] = useState<'edit' | 'import'>();
+  const [isImporting, setIsImporting] = useState(false);
   const [showsAll, setShowsAll] = useState(false);
   const bands = useResource(() => api.bands(zone.id), [zone.crop, zone.stage], { refresh: MINUTE });
   const rules = useResource(() => api.rules(zone.id), [zone.crop, zone.stage], {
-    refresh: MINUTE,
     keepsPrevious: true,
   });
   const limits = { bands: bands.data ?? [], guards: rules.data?.guards ?? [], period: zone.period };
@@ -47,7 +45,6 @@ export function ZonePanel({ zone, metric, advisories, onChange }: Props): JSX.El
   const tiles = latest.filter(
     (probes, index) => showsAll || index < MOST_TILES || probes === charted,
   );
-  const close = (): void => setDialog(undefined);
   const chart = useRef<HTMLDivElement>(null);
   // On a phone the chart of a tapped value may lie below the screen's edge.
   useEffect(() => {
@@ -68,15 +65,15 @@ export function ZonePanel({ zone, metric, advisories, onChange }: Props): JSX.El
         </div>
         {canWrite && (
           <div class="cluster">
-            <Button icon="upload" onClick={() => setDialog('import')}>
+            <Button icon="upload" onClick={() => setIsImporting(true)}>
               {logWords.title}
             </Button>
-            <Button icon="edit" label={words.editZone} onClick={() => setDialog('edit')} />
+            <Button icon="edit" label={words.editZone} onClick={onEdit} />
           </div>
         )}
       </header>
       <Holds zone={zone} />
-      <HeldColumns zone={zone} onChange={onChange} />
+      <HeldColumns zone={zone} />
       {charted ? (
         <>
           <nav class="tiles" aria-label={words.liveValues}>
@@ -123,8 +120,7 @@ export function ZonePanel({ zone, metric, advisories, onChange }: Props): JSX.El
           </ul>
         </details>
       )}
-      {dialog === 'edit' && <ZoneForm zone={zone} onChange={onChange} onClose={close} />}
-      {dialog === 'import' && <ImportDialog zone={zone} onChange={onChange} onClose={close} />}
+      {isImporting && <ImportDialog zone={zone} onClose={() => setIsImporting(false)} />}
     </>
   );
 }

@@ -24,7 +24,7 @@ export function useLatest({ id, series }: Zone): Reading[] {
   };
   const { data: derived = [] } = useResource(
     async () => (await Promise.all(DERIVED_METRICS.map(derive))).flat(),
-    times,
+    series.filter(({ metric }) => ['air_temperature', 'relative_humidity'].includes(metric)),
     { keepsPrevious: true },
   );
   return [...series, ...derived];

@@ -14,6 +14,12 @@ export const conditions = vocabulary({
   implausible: ['Implausible', '비정상 값'],
 });
 
+export const dateOrders = vocabulary({
+  ymd: ['Year, month, day', '연-월-일'],
+  dmy: ['Day, month, year', '일-월-연'],
+  mdy: ['Month, day, year', '월-일-연'],
+});
+
 export const words = bilingual({
   title: ['Greenhouse', '온실'],
   zones: ['Zones', '구역'],
@@ -24,6 +30,14 @@ export const words = bilingual({
   noZonesHint: [
     'A zone is a house or a bay with one crop. One also appears when a sensor first reports.',
     '구역은 한 작물을 키우는 하우스 한 동이나 한 칸입니다. 센서가 값을 보내오면 저절로 생기기도 합니다.',
+  ],
+  unknownZone: [
+    (id: string) => `This farm has no zone “${id}”`,
+    (id: string) => `이 농장에는 ‘${id}’ 구역이 없습니다`,
+  ],
+  unknownZoneHint: [
+    'It may have been deleted, or the link may be for another farm.',
+    '삭제된 구역이거나 다른 농장의 링크일 수 있습니다.',
   ],
   noReadings: ['No readings yet', '아직 측정값이 없습니다'],
   noReadingsHint: [
@@ -61,14 +75,6 @@ export const words = bilingual({
   fraction: ['Fraction (1 is 100%)', '비율(1이 100%)'],
   outside: ['Outside', '온실 밖'],
   inside: ['Inside', '온실 안'],
-  alsoAffects: [
-    (devices: string) =>
-      `Your answer also applies to the column of this name from ${devices}. ` +
-      'If they differ, rename one or send it to another zone.',
-    (devices: string) =>
-      `${devices} 센서에 있는 같은 이름의 열에도 적용됩니다. ` +
-      '서로 다른 값이라면 열 이름을 바꾸거나 다른 구역으로 보내세요.',
-  ],
   answerSaved: [
     'Saved. The readings are being read again.',
     '저장했습니다. 값을 다시 읽는 중입니다.',
@@ -124,6 +130,20 @@ export const words = bilingual({
   retiredHint: [
     'Their silence raises no advisory. Separate IDs by commas.',
     '응답이 없어도 알리지 않습니다. 센서 ID를 쉼표로 나눠 적습니다.',
+  ],
+  dateOrder: ['Order of dates in logs', '기록 파일의 날짜 순서'],
+  changedMeanwhile: [
+    'Somebody else changed this zone while you were editing. Nothing of yours is saved yet.',
+    '고치는 동안 다른 사람이 이 구역을 바꿨습니다. 입력하신 내용은 아직 저장하지 않았습니다.',
+  ],
+  mergedHint: [
+    'The form now has their changes and your own. Check it, and save again.',
+    '그 사람이 바꾼 내용과 직접 입력하신 내용을 합쳐 두었습니다. 확인한 뒤 다시 저장해 주세요.',
+  ],
+  overruled: ['yours will replace it', '저장하면 입력하신 값으로 바뀝니다'],
+  deletedMeanwhile: [
+    'Somebody else deleted this zone while you were editing. Saving again adds it anew, empty.',
+    '고치는 동안 다른 사람이 이 구역을 삭제했습니다. 다시 저장하면 측정값이 없는 새 구역이 됩니다.',
   ],
   zoneSaved: ['Zone saved', '구역을 저장했습니다'],
   deleteZone: ['Delete zone', '구역 삭제'],

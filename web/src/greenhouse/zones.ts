@@ -53,3 +53,14 @@ export function spread(readings: Reading[]): string {
   const values = readings.map(({ value }) => value);
   return range(Math.min(...values), Math.max(...values), readings[0]?.unit ?? null);
 }
+
+/** Its first two values, or its crop. */
+export function zoneGlance(zone: Zone): string {
+  const values = probesByMetric(zone.series.filter(isSound)).slice(0, 2).map(spread);
+  return dotted(...values) || zoneCrop(zone) || '–';
+}
+
+/** A node behind a gateway, such as `gw/7`, has its settings under the gateway's name. */
+export function senderOf({ device }: Pick<Reading, 'device'>): string {
+  return device.replace(/\/.*/s, '');
+}

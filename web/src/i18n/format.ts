@@ -31,9 +31,13 @@ const DECIMALS: Record<string, number> = {
   '%': 1,
 };
 
-/** As many decimals as the unit deserves. */
+/** As many as the unit deserves. */
+export function decimalsOf(unit: string | null): number {
+  return DECIMALS[unit ?? ''] ?? 2;
+}
+
 export function figure(value: number, unit: string | null): string {
-  return number(value, DECIMALS[unit ?? ''] ?? 2);
+  return number(value, decimalsOf(unit));
 }
 
 export function unitSuffix(unit: string | null): string {

@@ -25,7 +25,9 @@ export function LabelReader({ draft, onChange }: Props): JSX.Element {
   const { api } = useSession();
   const [name, setName] = useState('');
   const listing = useResource(() => listDocuments(api, '', '', MOST_DOCUMENTS), []);
-  const stated = useResource(async () => (name ? api.statedIntervals(name) : []), [name]);
+  const stated = useResource(async () => (name ? api.statedIntervals(name) : []), [name], {
+    isFixed: true,
+  });
   return (
     <Loaded resource={listing}>
       {({ documents }) => {

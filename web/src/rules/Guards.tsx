@@ -43,12 +43,10 @@ export function Guards({ zone, rules }: Props): JSX.Element | null {
   const save = async (rule: Rule): Promise<void> => {
     await api.saveRule(zone.id, rule);
     toast(rule.enabled === false ? words.savedOff : words.saved);
-    rules.reload();
   };
   const reset = async ({ id }: Guard): Promise<void> => {
     await api.deleteRule(zone.id, id);
     toast(words.wasReset);
-    rules.reload();
   };
   const row = (guard: Guard): JSX.Element => {
     const hasLimit = guard.metric !== '';

@@ -11,9 +11,10 @@ import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Form, optionalNumber, optionsOf, Select, TextField } from '../ui/fields';
 import { severityOf } from '../ui/SeverityBadge';
-import { Failure } from '../ui/states';
+import { Failure, Notice } from '../ui/states';
 import { clauseOf, Clauses, draftOf } from './Clauses';
 import { ruleNote, withUnit } from './describe';
+import { faultOf, isWatchable, LONGEST_NOTE } from './faults';
 import { TrialResult } from './TrialResult';
 import { guardNames, words } from './words';
 
@@ -96,9 +97,10 @@ export function RuleForm({ zone, rule, metrics = [], onSave, onClose }: Props): 
     sources: leavesManual ? [] : rule.sources,
   };
   const isGuard = guardNames.ids.includes(rule.id);
-  const hasLimit = Boolean(draft.above || draft.below);
+  const fault = faultOf(edited);
+  const isSound = Boolean(draft.above || draft.below) && !fault;
   const unit = metricUnit(draft.metric);
-  const choices = [...new Set([rule.metric, ...metrics, ...STANDARD_METRICS])];
+  const choices = [...new Set([rule.metric, ...metrics, ...STANDARD_METRICS])].filter(isWatchable);
   const tryOut = async (): Promise<void> =>
     setTried({ draft, trial: await api.trial(zone.id, edited) });
   const minutes = { type: 'number', min: 0, max: LONGEST_MINUTES, required: true };
@@ -177,7 +179,7 @@ export function RuleForm({ zone, rule, metrics = [], onSave, onClose }: Props): 
               {...bind('hysteresis')}
             />
             <TextField label={words.coolDown} {...minutes} {...bind('coolDown')} />
-            <TextField label={words.note} {...bind('note')} value={note} />
+            <TextField label={words.note} maxLength={LONGEST_NOTE} {...bind('note')} value={note} />
           </div>
         </details>
         {edited.sources[0] && (
@@ -188,6 +190,7 @@ export function RuleForm({ zone, rule, metrics = [], onSave, onClose }: Props): 
         )}
         {leavesManual && <p class="muted small">{words.ownLimit}</p>}
         <div role="status" class="live-slot">
+          {fault && <Notice tone="warning">{fault}</Notice>}
           {tried?.draft === draft && (
             <TrialResult trial={tried.trial} unit={unit} timeZone={zone.timezone ?? 'UTC'} />
           )}
@@ -196,14 +199,14 @@ export function RuleForm({ zone, rule, metrics = [], onSave, onClose }: Props): 
         <div class="actions">
           <Button
             icon="clock"
-            disabled={!hasLimit}
+            disabled={!isSound}
             isBusy={action.isBusy}
-            onClick={() => action.run(tryOut)}
+            onClick={(event) => event.currentTarget.form?.reportValidity() && action.run(tryOut)}
           >
             {words.try}
           </Button>
           {canWrite && (
-            <Button type="submit" tone="primary" disabled={!hasLimit}>
+            <Button type="submit" tone="primary" disabled={!isSound}>
               {common.save}
             </Button>
           )}

@@ -13,6 +13,7 @@ import { SeverityBadge, severityOf } from '../ui/SeverityBadge';
 import { Failure, Loaded } from '../ui/states';
 import { toast } from '../ui/toasts';
 import { ruleTiming, ruleTitle } from './describe';
+import { isWatchable, MOST_RULES } from './faults';
 import { newRule, RuleForm } from './RuleForm';
 import { RuleRow } from './RuleRow';
 import { words } from './words';
@@ -44,15 +45,15 @@ export function Rules({ zone, rules, metrics }: Props): JSX.Element {
   const offered = (proposals.data ?? [])
     .filter(({ id }) => !rules.data?.rules.some((rule) => rule.id === id))
     .sort((a, b) => Number(isMeasured(b)) - Number(isMeasured(a)));
+  const room = MOST_RULES - (rules.data?.rules.length ?? 0);
+  const canAdd = canWrite && room > 0;
   const save = async (rule: Rule): Promise<void> => {
     await api.saveRule(zone.id, rule);
     toast(rule.enabled === false ? words.savedOff : words.saved);
-    rules.reload();
   };
   const acceptAll = async (): Promise<void> => {
     await api.acceptProposedRules(zone.id);
     toast(words.acceptedAll);
-    rules.reload();
   };
   const row = (rule: Rule, actions: ComponentChildren): JSX.Element => (
     <RuleRow
@@ -78,10 +79,14 @@ export function Rules({ zone, rules, metrics }: Props): JSX.Element {
     <div class="stack">
       <Card
         title={words.rules}
-        hint={words.rulesHint}
+        hint={room > 0 ? words.rulesHint : words.full(MOST_RULES)}
         actions={
-          canWrite && (
-            <Button icon="plus" label={words.add} onClick={() => setEdited(newRule(metrics[0]))} />
+          canAdd && (
+            <Button
+              icon="plus"
+              label={words.add}
+              onClick={() => setEdited(newRule(metrics.find(isWatchable)))}
+            />
           )
         }
       >
@@ -126,7 +131,8 @@ export function Rules({ zone, rules, metrics }: Props): JSX.Element {
         hint={words.proposedHint}
         actions={
           canWrite &&
-          offered.length > 1 && (
+          offered.length > 1 &&
+          offered.length <= room && (
             <Button onClick={() => accepting.run(acceptAll)}>{words.acceptAll}</Button>
           )
         }
@@ -142,7 +148,7 @@ export function Rules({ zone, rules, metrics }: Props): JSX.Element {
                   row(
                     rule,
                     <>
-                      {canWrite && (
+                      {canAdd && (
                         <Button
                           tone="primary"
                           icon="check"
@@ -151,7 +157,7 @@ export function Rules({ zone, rules, metrics }: Props): JSX.Element {
                           {words.accept}
                         </Button>
                       )}
-                      {reviewButton(rule)}
+                      {(canAdd || !canWrite) && reviewButton(rule)}
                     </>,
                   ),
                 )}
@@ -178,7 +184,7 @@ export function Rules({ zone, rules, metrics }: Props): JSX.Element {
         <Confirm
           title={words.delete}
           message={words.deleteMessage(ruleTitle(doomed))}
-          onConfirm={() => api.deleteRule(zone.id, doomed.id).then(rules.reload)}
+          onConfirm={() => api.deleteRule(zone.id, doomed.id)}
           onClose={() => setDoomed(undefined)}
         />
       )}

@@ -159,6 +159,23 @@ export const words = bilingual({
   ],
   coolDown: ['Quiet after an all-clear (minutes)', '해제 후 다시 알리지 않는 시간(분)'],
   note: ['Note in the advisory', '알림에 덧붙일 말'],
+  limitsCross: ['“Warn above” must be higher than “Warn below”.', '상한은 하한보다 커야 합니다.'],
+  marginTooWide: [
+    'It could never clear. The margin for the all-clear must be under half the gap of the limits.',
+    '이대로는 알림이 해제되지 않습니다. 해제 여유 폭을 상한과 하한 차이의 절반보다 작게 하세요.',
+  ],
+  cannotAddUp: [
+    'It must last at least a minute, and less than the hours over which the time is added up.',
+    '지속 시간은 1분 이상이고, 합산 기간보다 짧아야 합니다.',
+  ],
+  clauseCrosses: [
+    'In a condition, “At least” cannot be higher than “At most”.',
+    '조건의 최소는 최대보다 클 수 없습니다.',
+  ],
+  full: [
+    (count: number) => `A zone can have ${count} rules. Delete one to make room.`,
+    (count: number) => `규칙은 구역마다 ${count}개까지입니다. 더 넣으려면 하나를 삭제하세요.`,
+  ],
   try: ['Try on history', '지난 기록으로 시험'],
   noHistory: ['There are no readings of this to try it on.', '시험해 볼 측정값이 없습니다.'],
   trial: [

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useLayoutEffect } from 'preact/hooks';
+import { useEffect, useLayoutEffect } from 'preact/hooks';
 import { ReplyPage } from '../reply/ReplyPage';
 import { language, theme } from '../state/preferences';
 import { route } from '../state/route';
@@ -12,6 +12,8 @@ import { Shell } from './Shell';
 import { SignIn } from './SignIn';
 import { words } from './words';
 
+const RETRY_MS = 5000;
+
 export function App(): JSX.Element {
   // Everything below reads these, and is drawn again from here when they change.
   useStore(language);
@@ -22,6 +24,11 @@ export function App(): JSX.Element {
   useLayoutEffect(() => {
     if (needsSession) void connect();
   }, [needsSession]);
+  useEffect(() => {
+    if (now.state !== 'failed') return;
+    const timer = setTimeout(() => void connect(), RETRY_MS);
+    return () => clearTimeout(timer);
+  }, [now]);
   if (reply)
     return (
       <Gate>

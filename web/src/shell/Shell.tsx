@@ -17,6 +17,7 @@ import { SystemView } from '../system/SystemView';
 import { Icon } from '../ui/Icon';
 import { Toasts } from '../ui/toasts';
 import { Counts } from './Counts';
+import { Outage } from './Outage';
 import { Settings } from './Settings';
 import { views, words } from './words';
 
@@ -30,7 +31,7 @@ export function Shell(): JSX.Element {
   const advisories = useResource(
     () => api.advisories(language.get()),
     [isWatching, language.get()],
-    { refresh: isWatching ? 5000 : 30_000, keepsPrevious: true },
+    { refresh: isWatching ? 5000 : undefined, keepsPrevious: true },
   );
   const openCount = advisories.data?.filter(({ state }) => state === 'open').length ?? 0;
   const devices = useResource(() => api.devices(), [view === 'greenhouse'], {
@@ -87,6 +88,7 @@ export function Shell(): JSX.Element {
           <Icon name="settings" />
         </button>
       </header>
+      <Outage />
       <main ref={main} tabIndex={-1}>
         {view === 'ask' && <AskView />}
         {view === 'greenhouse' && (

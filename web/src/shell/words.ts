@@ -13,6 +13,11 @@ export const views = vocabulary({
 export const words = bilingual({
   navigation: ['Main', '주 메뉴'],
   skip: ['Skip to content', '본문으로 건너뛰기'],
+  outage: [
+    (time: string) => `No answer from the server since ${time}. What you see may be out of date.`,
+    (time: string) =>
+      `${time} 이후로 서버가 응답하지 않습니다. 화면의 내용이 지금과 다를 수 있습니다.`,
+  ],
   settings: ['Settings', '설정'],
   farm: ['Farm', '농장'],
   otherFarm: ['Another farm', '다른 농장'],

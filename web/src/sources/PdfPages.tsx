@@ -49,7 +49,7 @@ export function PdfPages({ file, citation }: { file: Blob; citation: Citation })
       };
     },
     [page, width, zoom],
-    { keepsPrevious: true },
+    { keepsPrevious: true, isFixed: true },
   );
   const { sheet, pages = cited, marked = [] } = drawn.data ?? {};
 

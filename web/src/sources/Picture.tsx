@@ -6,7 +6,7 @@ import { words } from './words';
 
 /** Fetched by hand, since an `img` cannot send the token. */
 export function Picture({ url, label }: { url: string; label?: string }): JSX.Element {
-  const { data, error } = useResource(() => blob(url), [url]);
+  const { data, error } = useResource(() => blob(url), [url], { isFixed: true });
   const address = useMemo(
     () => data && URL.createObjectURL(new Blob([data], { type: 'image/jpeg' })),
     [data],

@@ -37,6 +37,7 @@ export function SectionText({ source, quote }: Citation): JSX.Element {
   const { data, error, reload } = useResource(
     async () => (url ? json<Section>(url) : alone),
     [url],
+    { isFixed: true },
   );
   const container = useRef<HTMLDivElement>(null);
   useEffect(() => revealMark(container.current), [data]);

@@ -27,10 +27,14 @@ function Reader({ citation }: { citation: Citation }): JSX.Element {
   const { document: name, version, page, date } = citation.source;
   const [showsPage, setShowsPage] = useState(true);
   const saving = useAction();
-  const pdf = useResource(async () => {
-    const file = page === null ? null : await api.original(name, version);
-    return (await file?.slice(0, 1024).text())?.includes('%PDF') ? file : null;
-  }, [name, version, page]);
+  const pdf = useResource(
+    async () => {
+      const file = page === null ? null : await api.original(name, version);
+      return (await file?.slice(0, 1024).text())?.includes('%PDF') ? file : null;
+    },
+    [name, version, page],
+    { isFixed: true },
+  );
   // With no original to be had, the text still shows what was cited.
   const mayBePdf = page !== null && pdf.data !== null && !pdf.error;
   const save = async (): Promise<void> =>

@@ -14,6 +14,7 @@ export const VIEWS = [
 export type View = (typeof VIEWS)[number];
 
 export interface Route {
+  hash: string;
   view: View;
   params: URLSearchParams;
   /** The page that a message links to, which is shown in place of any view. */
@@ -25,14 +26,24 @@ function current(): Route {
   const view = VIEWS.find((name) => path === `#/${name}`) ?? 'ask';
   const [, page, farm = '', ticket = ''] = path?.split('/') ?? [];
   const reply = page === 'reply' ? { farm, ticket } : undefined;
-  return { view, params: new URLSearchParams(search), reply };
+  return { hash: location.hash, view, params: new URLSearchParams(search), reply };
 }
 
 export const route = store(current());
 addEventListener('hashchange', () => route.set(current()));
+// Going back to another farm changes more than the hash, which some browsers do not report.
+addEventListener('popstate', () => {
+  if (route.get().hash !== location.hash) route.set(current());
+});
 
 export function href(view: View, params: Record<string, string> = {}): string {
   return `#/${view}${query(params)}`;
+}
+
+/** What the view showed of the farm before, such as a zone, is left behind. */
+export function navigateToFarm(farm: string): void {
+  history.pushState(null, '', query({ farm }) + href(route.get().view));
+  route.set(current());
 }
 
 export function navigate(view: View, params?: Record<string, string>): void {

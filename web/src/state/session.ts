@@ -4,6 +4,7 @@ import { FarmApi, ID_PATTERN } from '../api/farm';
 import { ApiError, isRefused, json, token } from '../api/http';
 import type { Access } from '../api/types';
 import { handOverTo } from './personal';
+import { navigateToFarm } from './route';
 import { persistedStore, store } from './store';
 
 export interface Session extends Access {
@@ -30,6 +31,22 @@ isRefused.subscribe(() => {
 
 token.followOtherTabs(() => void startOver());
 
+addEventListener('popstate', () => {
+  const now = connection.get();
+  if (now.state !== 'ready') return;
+  if (linkedFarm() && linkedFarm() !== now.session.api.farm) void startOver();
+  else nameInAddress(now.session.api.farm);
+});
+
+function linkedFarm(): string {
+  return new URLSearchParams(location.search).get('farm') ?? '';
+}
+
+/** Then a reload, a copied link and Back all lead to the farm that was on the screen. */
+function nameInAddress(farm: string): void {
+  history.replaceState(history.state, '', `?farm=${farm}${location.hash}`);
+}
+
 export function useSession(): Session {
   const session = useContext(SessionContext);
   if (!session) throw new Error('useSession needs a SessionContext');
@@ -43,6 +60,7 @@ export async function connect(): Promise<void> {
     const farm = await chooseFarm(access);
     // A late reply must not undo a sign-out.
     if (secret !== token.get()) return;
+    nameInAddress(farm);
     const isAdmin = access.role === 'admin';
     const canWrite = isAdmin || access.role === 'write';
     const session = { ...access, api: new FarmApi(farm), canWrite, isAdmin };
@@ -62,8 +80,7 @@ export async function connect(): Promise<void> {
 async function chooseFarm({ farms, open }: Access): Promise<string> {
   const isAllowed = (farm: string): boolean =>
     new RegExp(`^${ID_PATTERN}$`).test(farm) && (open || farms.includes(farm));
-  const linked = new URLSearchParams(location.search).get('farm') ?? '';
-  if (isAllowed(linked)) lastFarm.set(linked);
+  if (isAllowed(linkedFarm())) lastFarm.set(linkedFarm());
   if (isAllowed(lastFarm.get())) return lastFarm.get();
   const other = farms.find((farm) => farm !== 'default');
   if (!other) return 'default';
@@ -76,8 +93,8 @@ async function isInUse(api: FarmApi): Promise<boolean> {
 }
 
 export function switchFarm(farm: string): Promise<void> {
-  history.replaceState(null, '', `?farm=${farm}${location.hash}`);
-  return connect();
+  navigateToFarm(farm);
+  return startOver();
 }
 
 /** Keeps the token only if the server accepts it. */

@@ -1,4 +1,9 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { changes } from '../api/changes';
+import { ApiError } from '../api/http';
+
+const POLL_MS = 10_000;
+const RETRY_MS = 5000;
 
 export interface Resource<T> {
   /** Stays while a reload is under way or has failed. */
@@ -8,13 +13,28 @@ export interface Resource<T> {
 }
 
 interface Options<T> {
-  /** Milliseconds until the next load. Nothing is loaded while the tab is hidden. */
+  /** Milliseconds between polls, if not the usual. A hidden tab does not poll. */
   refresh?: number | ((data: T | undefined) => number);
   /** Shows the last key's data until the new key's arrives. */
   keepsPrevious?: boolean;
+  /** It cannot change under its key, so it is loaded again only if the server failed to give it. */
+  isFixed?: boolean;
 }
 
-/** Loads again whenever `key` changes. */
+function isPassing(error: unknown): boolean {
+  return error instanceof ApiError && (error.status === 0 || error.status >= 500);
+}
+
+function nextPoll<T>({ refresh, isFixed }: Options<T>, data?: T, error?: unknown): number | null {
+  const usual = (typeof refresh === 'function' ? refresh(data) : refresh) || POLL_MS;
+  if (isPassing(error)) return Math.min(usual, RETRY_MS);
+  return isFixed ? null : usual;
+}
+
+/**
+ * Follows the server. It loads again when `key` changes, after every change that the app makes,
+ * after an outage, and at each poll for the changes of others.
+ */
 export function useResource<T>(
   load: () => Promise<T>,
   key: unknown[],
@@ -28,29 +48,45 @@ export function useResource<T>(
 
   useEffect(() => {
     let isCurrent = true;
+    let isLoading = false;
+    let isDue = false;
+    let isFinal = false;
     let timer: number | undefined;
-    const whenVisible = (): void => {
-      if (!isCurrent) return;
-      if (!document.hidden) void run();
-      else document.addEventListener('visibilitychange', whenVisible, { once: true });
+    const runIfDue = (): void => {
+      if (isCurrent && isDue && !isFinal && !isLoading && !document.hidden) void run();
+    };
+    // A load that is under way may have been answered before the change, so another follows it.
+    const outdate = (): void => {
+      isDue = true;
+      runIfDue();
     };
     const run = async (): Promise<void> => {
-      let data: T | undefined;
+      const { load, options } = latest.current;
+      clearTimeout(timer);
+      [isLoading, isDue] = [true, false];
+      let delay: number | null;
       try {
-        data = await latest.current.load();
-        if (isCurrent) setResult({ id, data });
+        const data = await load();
+        if (!isCurrent) return;
+        setResult({ id, data });
+        delay = nextPoll(options, data);
       } catch (error) {
-        if (isCurrent)
-          setResult((old) => ({ id, error, data: old.id === id ? old.data : undefined }));
+        if (!isCurrent) return;
+        setResult((old) => ({ id, error, data: old.id === id ? old.data : undefined }));
+        delay = nextPoll(options, undefined, error);
       }
-      const { refresh } = latest.current.options;
-      const delay = typeof refresh === 'function' ? refresh(data) : refresh;
-      if (isCurrent && delay) timer = window.setTimeout(whenVisible, delay);
+      [isLoading, isFinal] = [false, delay === null];
+      if (delay !== null) timer = window.setTimeout(outdate, delay);
+      runIfDue();
     };
+    const unsubscribe = changes.subscribe(outdate);
+    document.addEventListener('visibilitychange', runIfDue);
     void run();
     return () => {
       isCurrent = false;
       clearTimeout(timer);
+      unsubscribe();
+      document.removeEventListener('visibilitychange', runIfDue);
     };
   }, [id, round]);
 
