@@ -56,6 +56,7 @@ test('a reader signs in, can change nothing, and is out once revoked', async ({ 
   await expectAccessible(page, 'signing in');
   await signIn(page, reader.token);
 
+  await goTo(page, 'Ask');
   const exchange = await ask(page, 'How often should I flush the drip lines?');
   await button(exchange, /^Source 1/)
     .first()

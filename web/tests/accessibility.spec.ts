@@ -25,6 +25,7 @@ for (const [screen, viewport] of Object.entries(SCREENS)) {
     await checkDialog(/^Source 1/);
 
     for (const [view, opener] of [
+      ['Today', 'Sign in a worker'],
       ['Greenhouse', 'Edit or try'],
       ['Journal', 'Add entry'],
       ['Alarms', 'Add recipient'],

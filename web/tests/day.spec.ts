@@ -218,6 +218,6 @@ test.describe('in a Korean browser', () => {
     await button(page, 'English').click();
     await expect(page.getByRole('dialog')).toContainText('Appearance');
     await page.goto(stocked.url);
-    await expect(page).toHaveTitle('Ask · stocked · smartfarm');
+    await expect(page).toHaveTitle('Today · stocked · smartfarm');
   });
 });

@@ -1,8 +1,11 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Device, Zone } from '../api/types';
+import { SensorDialog } from '../setup/SensorDialog';
+import { words as setupWords } from '../setup/words';
 import { useSession } from '../state/session';
 import type { Resource } from '../state/useResource';
+import { Button } from '../ui/Button';
 import { Confirm } from '../ui/Dialog';
 import { Card } from '../ui/layout';
 import { Empty, Loaded } from '../ui/states';
@@ -18,8 +21,9 @@ interface Props {
 }
 
 export function Devices({ devices, zones }: Props): JSX.Element {
-  const { api, canWrite } = useSession();
+  const { api, canWrite, isAdmin } = useSession();
   const [opened, setOpened] = useState<Device>();
+  const [isConnecting, setIsConnecting] = useState(false);
   const [doomed, setDoomed] = useState<Device>();
   // A dialog follows what the device sends while it is open.
   const shown = opened && (devices.data?.find((one) => keyOf(one) === keyOf(opened)) ?? opened);
@@ -61,6 +65,14 @@ export function Devices({ devices, zones }: Props): JSX.Element {
           </>
         )}
       </Loaded>
+      {isAdmin && zones.length > 0 && (
+        <div class="cluster">
+          <Button icon="plus" onClick={() => setIsConnecting(true)}>
+            {setupWords.connectSensor}
+          </Button>
+        </div>
+      )}
+      {isConnecting && <SensorDialog zones={zones} onClose={() => setIsConnecting(false)} />}
       {shown &&
         (canWrite ? (
           <DeviceForm device={shown} zones={zones} onClose={close} />

@@ -9,7 +9,7 @@ import { zoneGlance, zoneName } from './zones';
 
 interface Props {
   zones: Zone[];
-  current: string | undefined;
+  current?: string;
   open: Advisory[];
 }
 

@@ -1,5 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useLayoutEffect } from 'preact/hooks';
+import { invitation } from '../phones/invitation';
+import { Join } from '../phones/Join';
 import { ReplyPage } from '../reply/ReplyPage';
 import { language, theme } from '../state/preferences';
 import { route } from '../state/route';
@@ -20,6 +22,7 @@ export function App(): JSX.Element {
   useStore(theme);
   const now = useStore(connection);
   const { reply } = useStore(route);
+  const invited = useStore(invitation);
   const needsSession = !reply;
   useLayoutEffect(() => {
     if (needsSession) void connect();
@@ -33,6 +36,12 @@ export function App(): JSX.Element {
     return (
       <Gate>
         <ReplyPage key={reply.ticket} link={reply} />
+      </Gate>
+    );
+  if (invited)
+    return (
+      <Gate>
+        <Join key={invited} secret={invited} />
       </Gate>
     );
   if (now.state === 'failed')

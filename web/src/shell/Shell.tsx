@@ -14,6 +14,7 @@ import { useSession } from '../state/session';
 import { useStore } from '../state/store';
 import { useResource } from '../state/useResource';
 import { SystemView } from '../system/SystemView';
+import { TodayView } from '../today/TodayView';
 import { Icon } from '../ui/Icon';
 import { Toasts } from '../ui/toasts';
 import { Counts } from './Counts';
@@ -27,7 +28,7 @@ export function Shell(): JSX.Element {
   const [showsSettings, setShowsSettings] = useState(false);
   const main = useRef<HTMLElement>(null);
   const shownView = useRef(view);
-  const isWatching = view === 'greenhouse' || view === 'alarms';
+  const isWatching = ['today', 'greenhouse', 'alarms'].includes(view);
   const advisories = useResource(
     () => api.advisories(language.get()),
     [isWatching, language.get()],
@@ -62,7 +63,7 @@ export function Shell(): JSX.Element {
         <button class="skip button primary" onClick={() => main.current?.focus()}>
           {words.skip}
         </button>
-        <a class="brand" href={href('ask')}>
+        <a class="brand" href={href('today')}>
           <img src="/icon.svg" alt="" width="32" height="32" />
           smartfarm
         </a>
@@ -90,6 +91,7 @@ export function Shell(): JSX.Element {
       </header>
       <Outage />
       <main ref={main} tabIndex={-1}>
+        {view === 'today' && <TodayView advisories={advisories} />}
         {view === 'ask' && <AskView />}
         {view === 'greenhouse' && (
           <GreenhouseView params={params} advisories={advisories} devices={devices} />

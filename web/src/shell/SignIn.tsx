@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { tokenIn } from '../phones/invitation';
 import { signIn } from '../state/session';
 import { useAction } from '../state/useAction';
 import { Button } from '../ui/Button';
@@ -11,7 +12,7 @@ export function SignIn(): JSX.Element {
   const [secret, setSecret] = useState('');
   const action = useAction();
   return (
-    <Form onSubmit={() => action.run(() => signIn(secret.trim()))}>
+    <Form onSubmit={() => action.run(() => signIn(tokenIn(secret) ?? secret.trim()))}>
       <TextField
         label={words.token}
         hint={words.tokenHint}

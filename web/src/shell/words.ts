@@ -1,6 +1,7 @@
 import { bilingual, vocabulary } from '../i18n/bilingual';
 
 export const views = vocabulary({
+  today: ['Today', '오늘'],
   ask: ['Ask', '질문'],
   greenhouse: ['Greenhouse', '온실'],
   journal: ['Journal', '일지'],
@@ -49,8 +50,8 @@ export const words = bilingual({
     '재배 자료와 센서 값으로 답해 드립니다.',
   ],
   tokenHint: [
-    'Ask the farm’s admin for one. It stays on this device.',
-    '농장 관리자에게 받을 수 있습니다. 토큰은 이 기기에만 저장됩니다.',
+    'Ask the farm’s admin for one, or paste a QR code’s link. It stays on this device.',
+    '농장 관리자에게 받거나 QR 코드의 링크를 붙여 넣으세요. 토큰은 이 기기에만 저장됩니다.',
   ],
   sensorOnly: ['This token can only send readings', '측정값 전송 전용 토큰입니다'],
   sensorOnlyHint: [

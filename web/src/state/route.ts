@@ -3,6 +3,7 @@ import type { ReplyLink } from '../api/replies';
 import { store } from './store';
 
 export const VIEWS = [
+  'today',
   'ask',
   'greenhouse',
   'journal',
@@ -14,7 +15,6 @@ export const VIEWS = [
 export type View = (typeof VIEWS)[number];
 
 export interface Route {
-  hash: string;
   view: View;
   params: URLSearchParams;
   /** The page that a message links to, which is shown in place of any view. */
@@ -23,18 +23,16 @@ export interface Route {
 
 function current(): Route {
   const [path, search] = location.hash.split('?');
-  const view = VIEWS.find((name) => path === `#/${name}`) ?? 'ask';
+  const view = VIEWS.find((name) => path === `#/${name}`) ?? 'today';
   const [, page, farm = '', ticket = ''] = path?.split('/') ?? [];
   const reply = page === 'reply' ? { farm, ticket } : undefined;
-  return { hash: location.hash, view, params: new URLSearchParams(search), reply };
+  return { view, params: new URLSearchParams(search), reply };
 }
 
 export const route = store(current());
 addEventListener('hashchange', () => route.set(current()));
 // Going back to another farm changes more than the hash, which some browsers do not report.
-addEventListener('popstate', () => {
-  if (route.get().hash !== location.hash) route.set(current());
-});
+addEventListener('popstate', () => route.set(current()));
 
 export function href(view: View, params: Record<string, string> = {}): string {
   return `#/${view}${query(params)}`;

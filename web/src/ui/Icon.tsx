@@ -6,6 +6,7 @@ const THUMB =
 const BELL = 'M6 10a6 6 0 0 1 12 0c0 5 2 7 2 7H4s2-2 2-7zM10 21h4';
 
 const PATHS = {
+  today: 'M16 12a4 4 0 1 0 0 .1M12 2v2M12 20v2M2 12h2M20 12h2M5 5l1 1M18 18l1 1M5 19l1-1M18 6l1-1',
   ask: 'M6 4h12q3 0 3 3v7q0 3-3 3h-7l-5 4v-4q-3 0-3-3V7q0-3 3-3zM8 9h8M8 13h5',
   greenhouse:
     'M3 21V11c0-4 5-6 9-8 4 2 9 4 9 8v10zM12 21v-6q0-4 4-4 0 4-4 4M12 17q-4 0-4-4 4 0 4 4',
