@@ -42,6 +42,7 @@ FROM debian:12.13-slim
 RUN apt-get update \
  && apt-get install -y --no-install-recommends ca-certificates curl libgomp1 libssl3 \
       tesseract-ocr tesseract-ocr-eng tesseract-ocr-kor tesseract-ocr-osd \
+      libreoffice-writer-nogui libreoffice-calc-nogui libreoffice-impress-nogui \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --home-dir /var/lib/smartfarm --shell /usr/sbin/nologin smartfarm \
  && install -d -o smartfarm -g smartfarm -m 700 /var/lib/smartfarm /var/cache/smartfarm

@@ -9,7 +9,7 @@ export SMARTFARM_CACHE_DIR CARGO_TARGET_DIR
 CARGO_FLAGS := --workspace --release --locked
 BINARY := $(CURDIR)/target/release/smartfarm
 
-.PHONY: run build dist test test-system test-web test-peers lint lint-peers compare measure-edge schemas binary tools
+.PHONY: run build dist test test-system test-web test-peers test-home-assistant lint lint-peers compare measure-edge fuzz schemas binary tools
 
 ## Start the system with the sample farm. Flags for `smartfarm up` go in ARGS.
 run: binary
@@ -53,9 +53,14 @@ test-web: web/node_modules
 test-peers: binary
 	@python=$$(scripts/python-env dev) && cd eval/peers && SMARTFARM_BINARY="$(BINARY)" "$$python" -m pytest --quiet
 
+## Have a real Home Assistant discover a zone. It needs Python 3.14 or micromamba, and is no part of `make test`.
+test-home-assistant: binary
+	@python=$$(scripts/python-env home-assistant) && cd eval/peers && SMARTFARM_BINARY="$(BINARY)" "$$python" -m pytest --quiet -p homeassistant neighbours/home_assistant.py
+
 lint: tools web/node_modules
 	@scripts/install-tools lint
 	cargo fmt --all --check
+	rustfmt --check --edition 2024 fuzz/src/main.rs
 	shellcheck .ci/run scripts/*
 	scripts/check-tests-run
 	npm --prefix web run lint
@@ -73,6 +78,10 @@ compare: binary
 ## Score the edge profile's answers to a sample of the growers' questions, over the guides in GUIDES. Flags go in ARGS.
 measure-edge: binary
 	"$(BINARY)" eval greenhouse "$(GUIDES)" --models edge --limit 60 $(ARGS)
+
+## Run each reader, or those in ARGS, under a fuzzer for ten minutes.
+fuzz: tools
+	scripts/fuzz 600 $(ARGS)
 
 ## Write the JSON Schema, AsyncAPI and OpenAPI files again.
 schemas: binary

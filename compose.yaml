@@ -29,6 +29,7 @@ x-settings: &settings
   SMARTFARM_RERANK:
   SMARTFARM_RERANK_MODEL:
   SMARTFARM_IMAGE_MODEL:
+  SMARTFARM_SPEECH_MODEL:
   SMARTFARM_VISION_MODEL:
   SMARTFARM_VISION_PROJECTOR:
   SMARTFARM_VISION_BASE_URL:
@@ -222,7 +223,7 @@ services:
     build: .
     command: worker http --listen 0.0.0.0:8420
     ports: ["${SMARTFARM_BIND:-127.0.0.1}:${SMARTFARM_PORT:-8420}:8420"]
-    mem_limit: 1g
+    mem_limit: 2g
     healthcheck: *door-check
 
   # It brings `intake` with it. The parser of one file may take 2 GiB.
@@ -297,7 +298,7 @@ services:
       GOMEMLIMIT: 400MiB
     ports: ["${SMARTFARM_BIND:-127.0.0.1}:8333:8333"]
     volumes: ["s3:/data"]
-    mem_limit: 512m
+    mem_limit: 1536m
     stop_grace_period: 40s
     healthcheck:
       <<: *check

@@ -241,6 +241,7 @@ impl ReadingsBenchmark {
             .set(
                 &place,
                 &Zone { crop: Some("tomato".into()), ..Default::default() },
+                None,
                 &Context::new(),
             )
             .await?;

@@ -35,6 +35,7 @@ pub const CATALOG: &str = "smartfarm-catalog";
 pub const SETTINGS: &str = "smartfarm-settings";
 pub const FOLLOWED: &str = "smartfarm-followed";
 pub const CONVERSATIONS: &str = "smartfarm-conversations";
+pub const HEARD: &str = "smartfarm-heard";
 pub const ATTEMPTS: &str = "smartfarm-attempts";
 pub const ORIGINALS: &str = "smartfarm-originals";
 pub const TRASH: &str = "smartfarm-trash";
@@ -298,6 +299,7 @@ mod tests {
             SETTINGS,
             FOLLOWED,
             CONVERSATIONS,
+            HEARD,
             ATTEMPTS,
             ORIGINALS,
             ZONES,

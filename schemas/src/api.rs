@@ -254,6 +254,9 @@ pub struct AskRequest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
     pub may_write: Option<bool>,
+    /// Adds `speech` to the reply over HTTP. MQTT always has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spoken: Option<bool>,
     /// Adds how the answer came about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explain: Option<bool>,
@@ -359,6 +362,9 @@ pub struct AskReply {
     pub question_back: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
+    /// The answer as it should be spoken, in the asker's language.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speech: Option<String>,
     /// Why the question could not be taken up. Over HTTP this is a problem document instead.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -380,6 +386,7 @@ impl AskReply {
             degraded: vec![],
             understood_as: vec![],
             question_back: None,
+            speech: None,
             explanation: None,
             error: None,
         }
@@ -604,6 +611,10 @@ pub struct Problem {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct ProblemMessage {
     pub message: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub code: String,
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ids::FarmId;
 use crate::limits::{MAX_EDIT_NAME_CHARS, MAX_EDIT_NAMES};
-use crate::log::EntityKind;
+use crate::log::{EntityKind, Predicate};
 use crate::wire::{Decode, Encode, Malformed, RawMessage};
 
 const EDIT: &str = "edit";
@@ -23,6 +23,10 @@ pub enum Edit {
     Merge { name: String, into: String },
     /// This one name is now a thing of its own.
     Split { name: String },
+    /// This edge of the graph is wrong. Its ends are entities' ids.
+    Unlink { subject: String, predicate: Predicate, object: String },
+    /// It is as if the last edit like this one had never been made.
+    Undo { edit: Box<Edit> },
 }
 
 impl Edit {
@@ -31,7 +35,22 @@ impl Edit {
             Self::Add { names, .. } => names.iter().map(String::as_str).collect(),
             Self::Merge { name, into } => vec![name, into],
             Self::Split { name } => vec![name],
+            Self::Unlink { subject, object, .. } => vec![subject, object],
+            Self::Undo { edit } => edit.names(),
         }
+    }
+
+    /// Those of a farm's edits that have not been undone.
+    pub fn in_force(all: Vec<Self>) -> Vec<Self> {
+        all.into_iter().fold(Vec::new(), |mut kept, next| {
+            match next {
+                Self::Undo { edit } => {
+                    _ = kept.iter().rposition(|own| *own == *edit).map(|at| kept.remove(at))
+                }
+                other => kept.push(other),
+            }
+            kept
+        })
     }
 
     pub fn check(&self) -> Result<(), Malformed> {
@@ -65,7 +84,7 @@ pub fn subject(farm: &FarmId) -> String {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct EditList {
-    /// Oldest first.
+    /// Those that have not been undone, the oldest first.
     pub edits: Vec<Edit>,
 }
 

@@ -12,6 +12,7 @@ pub mod brief;
 pub mod bucket;
 pub mod catalog;
 pub mod dead_letters;
+pub mod devices;
 pub mod edits;
 pub mod feedback;
 pub mod forecast;

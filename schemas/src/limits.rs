@@ -35,3 +35,5 @@ pub fn oversized(size: u64) -> Option<String> {
         )
     })
 }
+/// Nobody stands and waits for an LLM longer than this.
+pub const SPOKEN_TIMEOUT_MS: u64 = 10_000;

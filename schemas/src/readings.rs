@@ -26,7 +26,7 @@ pub fn zone_of_log(path: &str) -> Option<Result<ZoneId, Malformed>> {
     Some(path.strip_prefix("readings/")?.split_once('/')?.0.parse())
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum DateOrder {
     Dmy,

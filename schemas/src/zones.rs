@@ -5,6 +5,7 @@ use crate::journal::Hold;
 use crate::rules::Rule;
 use crate::tongue::Tongue;
 use jiff::civil::Date;
+use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::tz::TimeZone;
@@ -12,7 +13,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::advice::Advisory;
-use crate::ids::{RuleId, ZoneId};
+use crate::ids::{DeviceId, RuleId, ZoneId};
 use crate::limits::MAX_ZONE_BYTES;
 use crate::log::Period;
 use crate::readings::{DateOrder, Figures, ShownPoint};
@@ -48,6 +49,9 @@ pub struct Zone {
     pub date_order: Option<DateOrder>,
     /// What a column means, by its header.
     pub columns: BTreeMap<String, Mapping>,
+    /// Those that the grower has confirmed. Only their own route changes them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub devices: BTreeMap<DeviceId, Device>,
     /// How long a device may send nothing before that is an advisory, and 0 for ever. By default it
     /// follows the device's own rhythm.
     pub silent_after_minutes: Option<u32>,
@@ -57,10 +61,20 @@ pub struct Zone {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Mapping {
+    /// A standard metric, or `ignore`.
     pub metric: String,
     /// The column's own, if its header does not say.
     #[serde(default)]
     pub unit: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Device {
+    /// The MQTT topic or filter that it publishes on, if that is none of smartfarm's own.
+    pub topic: Option<String>,
+    /// What a column means, by its name. These go before the zone's own.
+    pub columns: BTreeMap<String, Mapping>,
 }
 
 impl Zone {
@@ -89,6 +103,13 @@ impl Zone {
         Ok(())
     }
 
+    /// Changes with all that `PUT` replaces.
+    pub fn revision(&self) -> String {
+        hex::encode(
+            &Sha256::digest(to_json(&Self { devices: BTreeMap::new(), ..self.clone() }))[..8],
+        )
+    }
+
     pub fn planted_on(&self) -> Option<Date> {
         let text = self.planted.as_ref()?;
         let of_instant =
@@ -112,6 +133,11 @@ impl Zone {
     pub fn reads_like(&self, other: &Self) -> bool {
         (&self.timezone, self.date_order, &self.columns)
             == (&other.timezone, other.date_order, &other.columns)
+            && self.device_columns().eq(other.device_columns())
+    }
+
+    fn device_columns(&self) -> impl Iterator<Item = (&DeviceId, &BTreeMap<String, Mapping>)> {
+        self.devices.iter().map(|(id, own)| (id, &own.columns)).filter(|(_, own)| !own.is_empty())
     }
 }
 
@@ -212,6 +238,9 @@ pub struct ZoneStatus {
     pub id: ZoneId,
     #[serde(flatten)]
     pub zone: Zone,
+    /// Give it as `If-Match`, and a `PUT` is refused if somebody else has changed the zone meanwhile.
+    #[serde(default)]
+    pub revision: String,
     /// As it is now, by the zone's light or the sun.
     pub period: Period,
     pub series: Vec<LatestReading>,

@@ -9,6 +9,8 @@ use serde_json::{Value, json};
 use crate::support::{NIGHT_QUESTION, System, assert_holds, column, sample, smartfarm, token_id};
 
 const PUBLIC: [&str; 2] = ["/healthz", "/readyz"];
+/// No token opens these for a made-up secret.
+const WITH_A_SECRET_IN_THE_PATH: [&str; 2] = ["{ticket}", "{token}"];
 /// Their farm is in the body, or they have none.
 const WITHOUT_FARM: [&str; 4] = ["/metrics", "/v1/access", "/v1/models", "/v1/chat/completions"];
 
@@ -20,6 +22,8 @@ fn roles_for(method: &str, path: &str) -> &'static [&'static str] {
         _ if path == "/metrics" => &[],
         _ if path == "/v1/access" => &["sensor", "read", "write", "admin"],
         _ if below.starts_with("dead-letters/") => &["admin"],
+        ("post", "advisories" | "query" | "transcribe") => &["read", "write", "admin"],
+        (_, "recipients" | "alerting") => &["admin"],
         (_, "tokens" | "checkup" | "replay" | "export" | "import") | ("put", "weights") => {
             &["admin"]
         }
@@ -65,6 +69,10 @@ async fn every_route_refuses_no_token_another_farms_and_too_weak_a_role() {
             assert_eq!(status(None).await, 200, "{path}");
             continue;
         }
+        if WITH_A_SECRET_IN_THE_PATH.iter().any(|own| path.contains(own)) {
+            assert!([401, 404].contains(&status(Some(&tokens[3].1)).await), "{path}");
+            continue;
+        }
         for unknown in [None, Some("sf_made_up"), Some("dummy")] {
             assert_eq!(status(unknown).await, 401, "{method} {path}");
         }
@@ -93,7 +101,10 @@ async fn a_token_sees_one_farm_is_stored_nowhere_and_ends_when_it_is_revoked() {
         "params": {"name": "ask", "arguments": {"farm": "default", "question": NIGHT_QUESTION}}});
     for (token, farm, is_own) in [(&own, "default", true), (&foreign, "b", false)] {
         system.token = Some(token.clone());
-        assert_eq!(column(&system.get("/v1/models").await["data"], "id"), [farm]);
+        assert_eq!(
+            column(&system.get("/v1/models").await["data"], "id"),
+            [farm, &format!("{farm}:voice")]
+        );
         let (status, _) = system.call(Method::POST, "/v1/chat/completions", chat.to_string()).await;
         assert_eq!(status, if is_own { 200 } else { 403 });
         let request = system

@@ -1,10 +1,12 @@
 //! The imported models, in process and behind a real `llama-server`.
 
+use crate::support::Receiver;
+use crate::support::http_client;
 use std::path::Path;
 
 use serde_json::{Value, json};
 use smartfarm_llama::{load_embedder, load_generator};
-use smartfarm_models::{EmbedderSpec, Pooling, Priority, Prompt};
+use smartfarm_models::{EmbedderSpec, Endpoint, Generator, Pooling, Priority, Prompt};
 use smartfarm_schemas::log::SIMILARITY_EMBEDDER;
 
 use crate::support::{
@@ -212,4 +214,70 @@ async fn a_system_prompt_that_was_read_before_gives_the_same_answer_and_leaves_n
     assert_eq!(answer("purple", question).await, first);
     let other = answer("yellow", question).await;
     assert!(first.contains("purple") && other.contains("yellow"), "{first} / {other}");
+}
+
+/// A hosted service that refuses what it does not know cannot be run here.
+#[tokio::test(flavor = "multi_thread")]
+async fn thinking_is_turned_off_with_the_switches_that_a_server_takes() {
+    let server = Receiver::answering(|call| match call.json().get("reasoning_effort") {
+        Some(_) => (400, json!({"error": "unknown field"})),
+        None => (200, Value::Null),
+    })
+    .await;
+    // This installs the provider of TLS, as the binary does first.
+    http_client();
+    let llm = Generator::remote(Endpoint::new(&server.url, None, "m".into()).unwrap());
+    for _ in 0..2 {
+        llm.complete(Prompt::default()).await.ok();
+    }
+    let sent = Vec::from_iter(server.calls("chat").iter().map(|call| {
+        json!([
+            call.json()["reasoning_effort"],
+            call.json()["chat_template_kwargs"]["enable_thinking"]
+        ])
+    }));
+    assert_eq!(sent, [json!(["none", false]), json!([null, false]), json!([null, false])]);
+}
+
+/// No Qwen embedder can be fetched in the tests.
+#[tokio::test(flavor = "multi_thread")]
+async fn a_remote_qwen_embedder_gets_its_instruction_before_a_query() {
+    let server = Receiver::answering(|call| {
+        let texts = call.json()["input"].as_array().unwrap().len();
+        (200, json!({"data": vec![json!({"embedding": [0.6, 0.8]}); texts]}))
+    })
+    .await;
+    let system = System::start_with(&[
+        "--embed-base-url",
+        &server.url,
+        "--embed-model",
+        "qwen3-embedding:0.6b",
+    ]);
+    system.ingest("guide.md", "Vent at noon.").await;
+    system.hits("When to vent?").await;
+    let input = |part: &str| {
+        let all =
+            server.calls("embeddings").into_iter().map(|call| call.json()["input"][0].to_string());
+        all.rev().find(|own| own.contains(part)).unwrap()
+    };
+    assert!(
+        input("When to vent").starts_with("\"Instruct: ") && !input("at noon").contains("Instruct")
+    );
+}
+
+mod needs_qemu {
+    use super::*;
+
+    #[cfg(target_arch = "x86_64")]
+    #[test]
+    #[ignore = "needs qemu-user"]
+    fn a_processor_without_avx2_is_told_so() {
+        let mut old = std::process::Command::new("qemu-x86_64");
+        old.args(["-cpu", "Nehalem"])
+            .arg(smartfarm().get_program())
+            .args(["setup", "--models", "small"]);
+        let output = old.output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert_holds(&json!(String::from_utf8_lossy(&output.stderr)), "lacks AVX2");
+    }
 }

@@ -133,7 +133,7 @@ mod needs_mosquitto {
         );
         assert_holds(
             &ask(&client, &listener, "a", "RIFF1234WAVEfmt ").await["error"],
-            "--transcribe-base-url",
+            "the clip cannot be read",
         );
 
         let heard =

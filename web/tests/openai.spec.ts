@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import OpenAI from 'openai';
+import OpenAI, { type APIError } from 'openai';
 import { type Farm, NIGHT_QUESTION } from './support/farm';
 import { test } from './support/test';
 
@@ -9,9 +9,22 @@ const WITH_SOURCES = {
   sources: expect.arrayContaining([expect.objectContaining({ document: 'tomato-climate.md' })]),
 };
 
-// The client insists on a key, which an open system ignores.
-const clientOf = (farm: Farm): OpenAI =>
-  new OpenAI({ baseURL: `${farm.url}/v1`, apiKey: 'unused' });
+// The client insists on a key. An open system ignores one that does not look like a token.
+const clientOf = (farm: Farm, apiKey = 'unused'): OpenAI =>
+  new OpenAI({ baseURL: `${farm.url}/v1`, apiKey });
+
+async function expectRefusal(
+  call: Promise<unknown>,
+  kind: new (...args: never[]) => APIError,
+  cause: string,
+): Promise<void> {
+  await expect(call).rejects.toBeInstanceOf(kind);
+  await expect(call).rejects.toMatchObject({
+    message: expect.stringMatching(`^4\\d\\d ${cause}`),
+    type: expect.stringMatching(/\w/),
+    code: expect.stringMatching(/\w/),
+  });
+}
 
 test('farms are listed as models', async ({ stocked }) => {
   const { data } = await clientOf(stocked).models.list();
@@ -27,12 +40,13 @@ test('a completion cites its sources', async ({ stocked }) => {
   expect(completion).toMatchObject({ choices: [{ finish_reason: 'stop' }], ...WITH_SOURCES });
 });
 
-test('a streamed completion ends with its sources', async ({ stocked }) => {
+test('a streamed completion cites its sources in its text', async ({ stocked }) => {
   const stream = clientOf(stocked).chat.completions.stream({ model: stocked.id, messages });
   const chunks: OpenAI.ChatCompletionChunk[] = [];
   for await (const chunk of stream) chunks.push(chunk);
   expect(await stream.finalContent()).toMatch(CITED_ANSWER);
-  expect(chunks.at(-1)).toMatchObject(WITH_SOURCES);
+  // Open WebUI takes a field of this name for its own citations, and throws on ours.
+  expect(chunks.filter((chunk) => 'sources' in chunk)).toEqual([]);
 });
 
 test('earlier messages make a follow-up', async ({ stocked }) => {
@@ -49,5 +63,17 @@ test('earlier messages make a follow-up', async ({ stocked }) => {
 
 test('an unknown model is not found', async ({ stocked }) => {
   const completion = clientOf(stocked).chat.completions.create({ model: 'no-such-farm', messages });
-  await expect(completion).rejects.toBeInstanceOf(OpenAI.NotFoundError);
+  await expectRefusal(completion, OpenAI.NotFoundError, 'there is no such model');
+});
+
+test('a bad request names its cause', async ({ stocked }) => {
+  const completion = clientOf(stocked).chat.completions.create({ model: stocked.id, messages: [] });
+  await expectRefusal(completion, OpenAI.BadRequestError, "no message is the user's");
+});
+
+test('a wrong key is refused', async ({ stocked }) => {
+  const [stranger, cause] = [clientOf(stocked, 'sf_wrong'), 'this token is not known here'];
+  const completion = stranger.chat.completions.create({ model: stocked.id, messages });
+  await expectRefusal(completion, OpenAI.AuthenticationError, cause);
+  await expectRefusal(stranger.models.list(), OpenAI.AuthenticationError, cause);
 });

@@ -90,7 +90,7 @@ pub async fn admit(
         (Some(own), Some(wanted)) if own == wanted && parts.uri.path() == "/metrics" => {
             Caller::Owner
         }
-        _ => identify(&door, &parts.headers).await?,
+        _ => identify(&door, offered(&parts.headers)).await?,
     };
     door.rates.take(caller.key())?;
     let path = RawPathParams::from_request_parts(&mut parts, &()).await;
@@ -113,9 +113,19 @@ fn offered(headers: &HeaderMap) -> Option<&str> {
     headers.get(AUTHORIZATION)?.to_str().ok()?.split_whitespace().next_back()
 }
 
-async fn identify(door: &Door, headers: &HeaderMap) -> Result<Caller, ApiError> {
+/// Paths end up in other programs' logs, so only a token that can do nothing but send readings may stand in one.
+pub async fn farm_of_sensor(door: &Door, token: &str) -> Result<FarmId, ApiError> {
+    let caller = identify(door, Some(token)).await?;
+    door.rates.take(caller.key())?;
+    let farm = caller.own_farm().filter(|_| caller.role() == Role::Sensor).cloned();
+    farm.ok_or_else(|| {
+        ApiError::new(StatusCode::FORBIDDEN, "this path needs a token with the role sensor")
+    })
+}
+
+async fn identify(door: &Door, offered: Option<&str>) -> Result<Caller, ApiError> {
     // Hashes are compared, so the time that this takes says nothing about a secret.
-    let hash = offered(headers).filter(|token| token.starts_with(TOKEN_PREFIX)).map(token_hash);
+    let hash = offered.filter(|token| token.starts_with(TOKEN_PREFIX)).map(token_hash);
     if hash == Some(token_hash(&door.settings.owner_key)) {
         return Ok(Caller::Owner);
     }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use smartfarm_schemas::api::{AskReply, AskRequest, Source};
 use smartfarm_schemas::binary::Binary;
 use smartfarm_schemas::ids::FarmId;
-use smartfarm_schemas::limits::{MAX_HISTORY, MAX_QUESTION_CHARS};
+use smartfarm_schemas::limits::{MAX_HISTORY, MAX_QUESTION_CHARS, SPOKEN_TIMEOUT_MS};
 use smartfarm_schemas::question::Reply;
 use smartfarm_schemas::time::Time;
 use smartfarm_state::{FarmState, new_secret};
@@ -20,10 +20,13 @@ use crate::extract::{JsonBody, Trace};
 use crate::problem::ApiError;
 use crate::questions::{Exchange, Streamable};
 
+const VOICE: &str = ":voice";
+const CHUNK: &str = "chat.completion.chunk";
+
 /// Sampling settings, tools and system messages are ignored: an answer comes from the farm's sources alone.
 #[derive(Deserialize, JsonSchema)]
 pub struct ChatRequest {
-    /// The farm.
+    /// The farm, or `FARM:voice` or `FARM/ZONE:voice` for an answer that is to be spoken.
     model: String,
     messages: Vec<ChatMessage>,
     stream: Option<bool>,
@@ -63,8 +66,14 @@ pub async fn models(
     Extension(caller): Extension<Caller>,
 ) -> Result<Json<Value>, ApiError> {
     let model =
-        |farm| json!({"id": farm, "object": "model", "created": 0, "owned_by": "smartfarm"});
-    let data: Vec<Value> = farms(&state, &caller).await?.into_iter().map(model).collect();
+        |id: String| json!({"id": id, "object": "model", "created": 0, "owned_by": "smartfarm"});
+    let farms = farms(&state, &caller).await?;
+    let mut data = Vec::from_iter(farms.iter().map(|farm| model(farm.to_string())));
+    for farm in &farms {
+        let zones = state.zones.list(Some(farm)).await?;
+        let places = zones.iter().map(|own| format!("{farm}/{}", own.place.zone));
+        data.extend([farm.to_string()].into_iter().chain(places).map(|own| model(own + VOICE)));
+    }
     Ok(Json(json!({"object": "list", "data": data})))
 }
 
@@ -83,10 +92,17 @@ pub async fn complete(
     Trace(trace): Trace,
     JsonBody(chat): JsonBody<ChatRequest>,
 ) -> Result<Streamable<Value>, ApiError> {
-    caller.may_enter(&chat.model)?;
-    let farm = farms(&state, &caller).await?.into_iter().find(|farm| farm.as_str() == chat.model);
-    let farm = farm
-        .ok_or_else(|| ApiError::not_found("there is no such model: /v1/models lists the farms"))?;
+    let spoken = chat.model.strip_suffix(VOICE);
+    let (name, zone) = spoken.and_then(|own| own.split_once('/')).unzip();
+    let name = name.or(spoken).unwrap_or(&chat.model);
+    caller.may_enter(name)?;
+    let unknown = || ApiError::not_found("there is no such model: /v1/models lists the farms");
+    let farm = farms(&state, &caller).await?.into_iter().find(|farm| farm.as_str() == name);
+    let farm = farm.ok_or_else(unknown)?;
+    let zones = state.zones.list(Some(&farm)).await?;
+    let existing =
+        |id| zones.iter().map(|own| own.place.zone.clone()).find(|own| own.as_str() == id);
+    let zone = zone.map(|id| existing(id).ok_or_else(unknown)).transpose()?;
     let asked: Vec<&ChatMessage> =
         chat.messages.iter().filter(|message| message.role == "user").collect();
     let (last, earlier) =
@@ -96,7 +112,11 @@ pub async fn complete(
         question: last.text(),
         photo: last.photo()?,
         history: earlier[earlier.len().saturating_sub(MAX_HISTORY)..].iter().map(cut).collect(),
-        stream: chat.stream,
+        // What is spoken is cut to two sentences, so it cannot be sent before it is whole.
+        stream: chat.stream.filter(|_| spoken.is_none()),
+        spoken: spoken.map(|_| true),
+        timeout_ms: spoken.map(|_| SPOKEN_TIMEOUT_MS),
+        zone,
         may_write: caller.may_write(),
         ..Default::default()
     };
@@ -129,7 +149,9 @@ impl Completion {
         let mut body = self.envelope.clone();
         (body["object"], body["choices"]) = (object.into(), json!([choice]));
         if let Some(reply) = reply {
-            (body["sources"], body["readings"]) = (json!(reply.sources), json!(reply.readings));
+            // Open WebUI reads a chunk's `sources` as citations of its own shape, and throws on ours.
+            let sources = if object == CHUNK { "cited" } else { "sources" };
+            (body[sources], body["readings"]) = (json!(reply.sources), json!(reply.readings));
             (body["answered"], body["degraded"]) = (json!(reply.answered), json!(reply.degraded));
             (body["emergency"], body["closest"]) = (reply.emergency.into(), json!(reply.closest));
         }
@@ -137,7 +159,7 @@ impl Completion {
     }
 
     fn whole(&self, reply: &AskReply) -> Value {
-        let content = format!("{}{}", reply.answer, listed(reply));
+        let content = reply.speech.clone().unwrap_or_else(|| reply.answer.clone() + &listed(reply));
         let message = json!({"role": "assistant", "content": content});
         self.with(
             "chat.completion",
@@ -148,7 +170,7 @@ impl Completion {
 
     fn chunk(&self, delta: Value, last: Option<&AskReply>) -> Value {
         let choice = json!({"index": 0, "delta": delta, "finish_reason": last.map(|_| "stop")});
-        self.with("chat.completion.chunk", choice, last)
+        self.with(CHUNK, choice, last)
     }
 
     fn chunks(&mut self, reply: Result<Reply, ApiError>) -> Vec<Value> {
@@ -168,14 +190,14 @@ impl Completion {
                     },
                     str::to_owned,
                 );
-                let content = rest + &listed(&reply);
+                let content = reply.speech.clone().unwrap_or_else(|| rest + &listed(&reply));
                 vec![
                     self.chunk(json!({"content": content}), None),
                     self.chunk(json!({}), Some(&reply)),
                 ]
             }
             Ok(_) => vec![],
-            Err(error) => vec![json!({"error": {"message": error.into_problem().detail}})],
+            Err(error) => vec![json!({"error": error.into_problem().error})],
         }
     }
 }

@@ -149,7 +149,9 @@ pub async fn original(
 ) -> Result<Download, ApiError> {
     let status = state.catalog.get(&farm, &name.id()).await?.status();
     let status = status.ok_or_else(|| missing(&farm, &name))?;
-    let version = which.version.unwrap_or(status.version);
+    // A replacement that failed is not the document: the one before it still answers.
+    let answering = status.searchable_version.filter(|_| status.state == DocumentState::Failed);
+    let version = which.version.or(answering).unwrap_or(status.version);
     if version != status.version && Some(version) != status.searchable_version {
         return Err(ApiError::not_found(format!("version {version} was replaced")));
     }

@@ -6,6 +6,7 @@ mod briefs;
 mod buckets;
 mod chat;
 mod dead_letters;
+mod devices;
 mod documents;
 mod extract;
 mod graph;
@@ -25,6 +26,7 @@ mod recipients;
 mod revisions;
 mod routes;
 mod rules;
+mod speech;
 mod status;
 mod tokens;
 mod trash;
@@ -32,6 +34,7 @@ mod tuning;
 mod web;
 mod zones;
 
+use smartfarm_models::Transcriber;
 use std::sync::Arc;
 
 use axum::extract::FromRef;
@@ -61,6 +64,7 @@ pub struct Settings {
     pub apply_tokens: Option<Check>,
     /// Has the embedded NATS server's files lose the zones that were deleted.
     pub scrub_zones: Option<Check>,
+    pub transcriber: Option<Transcriber>,
     pub web_app: WebApp,
 }
 

@@ -171,8 +171,14 @@ impl Tools {
             "zones" => json!(zones::list(state, Path(farm)).await?.0),
             "readings" => {
                 let Series { zone, metric, span } = read(&arguments)?;
-                let mut series =
-                    readings::series(state, Path((farm, zone, metric)), Query(span)).await?.0;
+                let mut series = readings::series(
+                    state,
+                    Path((farm, zone, metric)),
+                    Query(span),
+                    Query(Default::default()),
+                )
+                .await?
+                .0;
                 let step = series.points.len().div_ceil(MOST_POINTS).max(1);
                 series.points = series.points.into_iter().rev().step_by(step).rev().collect();
                 json!(series)

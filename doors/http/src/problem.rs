@@ -29,11 +29,19 @@ impl ApiError {
 
     pub fn into_problem(self) -> Problem {
         let title = self.status.canonical_reason().unwrap_or_default().to_owned();
+        let kind = match self.status.as_u16() {
+            401 => "authentication_error",
+            403 => "permission_error",
+            429 => "rate_limit_error",
+            500.. => "server_error",
+            _ => "invalid_request_error",
+        };
+        let code = title.to_lowercase().replace(' ', "_");
         Problem {
             kind: "about:blank".into(),
             title,
             status: self.status.as_u16(),
-            error: ProblemMessage { message: self.detail.clone() },
+            error: ProblemMessage { message: self.detail.clone(), kind: kind.into(), code },
             detail: self.detail,
         }
     }

@@ -1,5 +1,7 @@
 //! Questions, searches and lookups: each goes out on the bus, and its replies come back.
 
+use smartfarm_answers::spoken_reply;
+use smartfarm_language::Language;
 use std::convert::Infallible;
 use std::time::Duration;
 
@@ -52,6 +54,8 @@ impl<T: Serialize> IntoResponse for Streamable<T> {
 pub struct Exchange {
     replies: BoxStream<'static, Reply>,
     give_up_at: Instant,
+    /// The asker's, if the answer is to be spoken.
+    spoken_in: Option<Language>,
     /// The request's span lasts until the last reply.
     _trace: Context,
 }
@@ -70,6 +74,7 @@ impl Exchange {
         Ok(Self {
             replies: state.questions.send(farm, request, &trace).await?.boxed(),
             give_up_at: Instant::now() + Duration::from_millis(timeout_ms) + GRACE,
+            spoken_in: None,
             _trace: trace,
         })
     }
@@ -84,7 +89,9 @@ impl Exchange {
         if let Some(photo) = request.photo.take() {
             request.photo = Some(shrink(photo, 640).await?);
         }
-        Self::open(state, farm, Request::Ask(request), trace).await
+        let spoken_in =
+            (request.spoken == Some(true)).then(|| Language::of_asker(&request.question));
+        Ok(Self { spoken_in, ..Self::open(state, farm, Request::Ask(request), trace).await? })
     }
 
     pub async fn answer(mut self) -> Result<AskReply, ApiError> {
@@ -112,6 +119,10 @@ impl Exchange {
                 | Reply::Hits(SearchReply { error: Some(cause), .. })
                 | Reply::Lookup(Err(cause)),
             )) => Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, cause)),
+            Ok(Some(Reply::Answer(reply))) => {
+                let speech = self.spoken_in.map(|language| spoken_reply(&reply, language));
+                Ok(Reply::Answer(AskReply { speech, ..reply }))
+            }
             Ok(Some(reply)) => Ok(reply),
             _ => Err(ApiError::new(
                 StatusCode::GATEWAY_TIMEOUT,

@@ -1,5 +1,10 @@
 //! Readings in, and series out.
 
+use crate::Door;
+use crate::access::farm_of_sensor;
+use smartfarm_schemas::zones::Mapping;
+use smartfarm_sensors::readings::check_mapping;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use axum::Json;
@@ -10,6 +15,7 @@ use axum::http::StatusCode;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
+use smartfarm_formats::{is_packed, sheets_as_text};
 use smartfarm_jetstream::BusError;
 use smartfarm_schemas::ids::{DeviceId, FarmId, Place, ZoneId};
 use smartfarm_schemas::limits::MAX_LOG_BYTES;
@@ -19,7 +25,7 @@ use smartfarm_schemas::readings::{
 use smartfarm_schemas::time::{DAY, HOUR, Time};
 use smartfarm_schemas::wire::Malformed;
 use smartfarm_schemas::zones::{ProbePoint, SeriesReply};
-use smartfarm_sensors::readings::Body;
+use smartfarm_sensors::readings::{Body, log_among};
 use smartfarm_sensors::series::{STUCK_AFTER, Sample, Summary, flags};
 use smartfarm_state::FarmState;
 use tokio::sync::Semaphore;
@@ -30,6 +36,7 @@ use crate::status::{Paging, page_size};
 
 /// Beyond this, points are means of hours or days.
 const MOST_POINTS: usize = 20_000;
+const MOST_RAW_POINTS: u64 = 1_000_000;
 const MOST_SHADED_DAYS: i64 = 62;
 const SMALL_BODY: usize = 64 << 10;
 
@@ -53,7 +60,7 @@ pub async fn submit(
     Trace(trace): Trace,
     body: Result<Bytes, BytesRejection>,
 ) -> Result<(StatusCode, Json<Receipt>), ApiError> {
-    let body = body.map_err(too_long)?;
+    let body = unpacked(body).await?;
     let usual = if sender.history { IMPORT_DEVICE } else { HTTP_DEVICE };
     let (is_named, device) =
         (sender.device.is_some(), sender.device.map_or_else(|| usual.parse(), Ok)?);
@@ -69,19 +76,59 @@ pub async fn submit(
     }
 }
 
+#[derive(Deserialize, JsonSchema)]
+pub struct Trial {
+    /// The logger, whose own columns then count.
+    device: Option<DeviceId>,
+    /// JSON, as a device's `columns`. They count for this preview alone.
+    columns: Option<String>,
+}
+
 /// As `smartfarm readings inspect`, with the zone's settings. Nothing is stored.
 pub async fn preview(
     State(state): State<FarmState>,
     Path(place): Path<Place>,
+    Query(Trial { device, columns }): Query<Trial>,
     body: Result<Bytes, BytesRejection>,
 ) -> Result<Json<Value>, ApiError> {
-    let body = body.map_err(too_long)?;
-    let (record, _turn) = (state.zones.get(&place).await?.record, TURNS.acquire().await);
+    let tried: BTreeMap<String, Mapping> = serde_json::from_str(columns.as_deref().unwrap_or("{}"))
+        .map_err(|error| ApiError::bad_request(format!("`columns` is not valid: {error}")))?;
+    tried.values().try_for_each(check_mapping)?;
+    let body = unpacked(body).await?;
+    let (mut zone, _turn) =
+        (state.zones.get(&place).await?.record.zone.clone(), TURNS.acquire().await);
+    let loggers = device.and_then(|id| zone.devices.remove(&id)).unwrap_or_default().columns;
+    zone.columns.extend(loggers.into_iter().chain(tried));
     let describe = move || match Body::of(&body)? {
-        Body::Table(table) => Ok(table.read(record.zone.date_order, 0)?.describe(&record.zone)),
-        _ => Err(Malformed("this is no CSV log with a header".into())),
+        Body::Table(table) => table.read(zone.date_order, 0)?.describe(&zone),
+        _ => Err(Malformed("this is no table with a header".into())),
     };
     parse(describe).await.map(Json)
+}
+
+/// An Excel file becomes text here, so that a replay needs no converter.
+async fn unpacked(body: Result<Bytes, BytesRejection>) -> Result<Bytes, ApiError> {
+    let body = body.map_err(too_long)?;
+    if !is_packed(&body) {
+        return Ok(body);
+    }
+    let _turn = TURNS.acquire().await;
+    Ok(parse(|| sheets_as_text(body.into()).and_then(log_among)).await?.into())
+}
+
+/// For a weather station, which can be given a short path and no header.
+pub async fn submit_by_path(
+    State(door): State<Door>,
+    Path((token, zone)): Path<(String, ZoneId)>,
+    trace: Trace,
+    body: Result<Bytes, BytesRejection>,
+) -> Result<(StatusCode, Json<Receipt>), ApiError> {
+    let place = Place { farm: farm_of_sensor(&door, &token).await?, zone };
+    let device = token.split('_').nth(1).map(|id| format!("station-{id}").parse()).transpose()?;
+    let sender = Query(Sender { device, history: false });
+    let (_, receipt) = submit(State(door.state), Path(place), sender, trace, body).await?;
+    // A station takes any other status for a failure.
+    Ok((StatusCode::OK, receipt))
 }
 
 fn too_long(refusal: BytesRejection) -> ApiError {
@@ -123,20 +170,33 @@ impl Span {
     }
 }
 
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct Detail {
+    /// Every point as it was measured, and never means.
+    #[serde(default)]
+    raw: bool,
+}
+
 pub async fn series(
     State(state): State<FarmState>,
     Path((farm, zone, metric)): Path<(FarmId, ZoneId, String)>,
     Query(span): Query<Span>,
+    Query(Detail { raw }): Query<Detail>,
 ) -> Result<Json<SeriesReply>, ApiError> {
     let (zone, range) = (state.zones.get(&Place { farm, zone }).await?, span.range(DAY)?);
     let _turn = LONG_READS.acquire().await;
     let (figures, _) = zone.figures(&metric, range.clone()).await?;
+    if raw && figures.count + figures.flagged > MOST_RAW_POINTS {
+        return Err(ApiError::bad_request(format!(
+            "that is more than {MOST_RAW_POINTS} points: ask for a shorter time"
+        )));
+    }
     let tracks = zone.tracks(&metric, range.start - 2 * STUCK_AFTER..range.end).await?;
     let hours: i64 = tracks
         .iter()
         .filter_map(|(_, samples)| Some((samples.last()?.0 - samples.first()?.0) / HOUR))
         .sum();
-    let step = (figures.count + figures.flagged > MOST_POINTS as u64)
+    let step = (!raw && figures.count + figures.flagged > MOST_POINTS as u64)
         .then_some(if hours > MOST_POINTS as i64 { DAY } else { HOUR });
     let mut points = Vec::new();
     for (probe, (_, samples)) in tracks.iter().enumerate() {

@@ -1,19 +1,21 @@
 //! Every route, with who may call it. The router and the OpenAPI document are both made from this.
 
+use crate::speech;
 use axum::extract::DefaultBodyLimit;
 use axum::handler::Handler;
 use axum::http::{Method, StatusCode};
 use axum::routing::{any_service, get, on};
 use axum::{Json, Router, middleware};
+use smartfarm_models::MOST_CLIP_BYTES;
 use smartfarm_schemas::access::Role::{Admin, Read, Sensor, Write};
 use smartfarm_schemas::limits::{MAX_LOG_BYTES, MAX_PHOTO_BYTES};
 
 use crate::access::{Need, admit};
 use crate::openapi::{Described, OpenApi};
 use crate::{
-    Door, advisories, briefs, buckets, chat, dead_letters, documents, graph, health, journal, mcp,
-    operations, products, query, questions, readings, recipients, revisions, rules, status, tokens,
-    trash, tuning, zones,
+    Door, advisories, briefs, buckets, chat, dead_letters, devices, documents, graph, health,
+    journal, mcp, operations, products, query, questions, readings, recipients, revisions, rules,
+    status, tokens, trash, tuning, zones,
 };
 
 const JSON_BYTES: usize = 2 << 20;
@@ -77,12 +79,23 @@ impl<'a> Routes<'a> {
         self.add("GET graph/entities", Read, graph::entities, "Find entities");
         self.add("GET graph/neighbourhood", Read, graph::neighbourhood, "An entity's neighbours");
         self.add("GET edits", Read, tuning::edits, "The changes to the glossary");
-        self.add("POST edits", Write, tuning::edit, "Add, merge or split names");
+        self.add(
+            "POST edits",
+            Write,
+            tuning::edit,
+            "Add, merge or split names, remove an edge, or undo an edit",
+        );
     }
 
     fn questions(&mut self) {
         self.add("POST search", Read, questions::search, "The passages that match best");
         self.taking(PHOTO_BYTES).add("POST ask", Read, questions::ask, "A cited answer");
+        self.taking(MOST_CLIP_BYTES).add(
+            "POST transcribe",
+            Read,
+            speech::transcribe,
+            "A spoken clip as text",
+        );
         self.add("POST feedback", Read, tuning::give_feedback, "A thumbs up or down");
         self.add("GET feedback", Write, tuning::feedback, "Every thumbs up and down");
         self.add("GET /v1/models", Read, chat::models, "The farms, as OpenAI's models");
@@ -95,8 +108,20 @@ impl<'a> Routes<'a> {
             "POST readings/{zone}",
             Sensor,
             readings::submit,
-            "Send CSV or JSON",
+            "Send CSV, JSON or an Excel file",
         );
+        let station = "POST /in/{token}/{zone}";
+        self.add(station, Need::Nothing, readings::submit_by_path, "Send readings, with no header");
+        self.add("GET devices", Read, devices::list, "What sends readings, the unconfirmed first");
+        let (confirm, forget) =
+            ("PUT zones/{zone}/devices/{device}", "DELETE zones/{zone}/devices/{device}");
+        self.add(
+            confirm,
+            Write,
+            devices::confirm,
+            "Confirm a device, and say what its columns are",
+        );
+        self.add(forget, Write, devices::forget, "Forget what was said of a device");
         self.add("GET readings/{zone}/{metric}", Read, readings::series, "Figures and points");
         self.add("POST query", Read, query::run, "Figures of zones, metrics and windows");
         self.add("GET rejected-readings", Read, readings::rejected, "Rows that were not read");

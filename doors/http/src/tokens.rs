@@ -3,14 +3,16 @@
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
-use smartfarm_schemas::access::{Access, IssuedToken, NewToken, OWN_CLIENT, TokenList};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use smartfarm_schemas::access::{Access, IssuedToken, NewToken, OWN_CLIENT, Role, TokenList};
 use smartfarm_schemas::ids::{FarmId, TokenId};
 use smartfarm_schemas::limits::MAX_TOKENS;
 use smartfarm_state::FarmState;
 
 use crate::Door;
 use crate::access::Caller;
-use crate::extract::{JsonBody, Path};
+use crate::extract::{JsonBody, Path, Query};
 use crate::problem::ApiError;
 
 pub async fn access(
@@ -54,13 +56,29 @@ pub async fn create(
     Ok((StatusCode::CREATED, Json(issued)))
 }
 
+#[derive(Deserialize, JsonSchema)]
+pub struct Force {
+    /// Even the farm's last admin token, by its own holder.
+    #[serde(default)]
+    force: bool,
+}
+
 pub async fn revoke(
     State(door): State<Door>,
     Path((farm, id)): Path<(FarmId, TokenId)>,
+    Query(Force { force }): Query<Force>,
+    Extension(caller): Extension<Caller>,
 ) -> Result<StatusCode, ApiError> {
-    let record =
-        door.state.tokens.all().await?.get(&id).filter(|token| token.farm == farm).cloned();
+    let all = door.state.tokens.all().await?;
+    let record = all.get(&id).filter(|token| token.farm == farm).cloned();
     let record = record.ok_or_else(|| ApiError::not_found(format!("there is no token {id}")))?;
+    let admins = all
+        .values()
+        .filter(|own| own.farm == farm && own.status.role == Role::Admin && !own.status.revoked);
+    if !force && caller.key() == id.as_str() && admins.count() == 1 {
+        let detail = "this is the farm's last admin token, and only someone on the box could make another: make a new one first, or force it";
+        return Err(ApiError::new(StatusCode::CONFLICT, detail));
+    }
     door.state.tokens.revoke(record).await?;
     apply(&door).await.map_err(|cause| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, cause))?;
     Ok(StatusCode::NO_CONTENT)

@@ -26,6 +26,11 @@ pub async fn edit(
     JsonBody(edit): JsonBody<Edit>,
 ) -> Result<(StatusCode, Json<Edit>), ApiError> {
     edit.check()?;
+    if let Edit::Undo { edit } = &edit
+        && !Edit::in_force(state.edits.after(&farm, 0).await?.0).contains(edit)
+    {
+        return Err(ApiError::not_found("the farm has no such edit, or it was undone already"));
+    }
     let edit = FarmEdit { farm, edit };
     state.edits.add(&edit, &trace).await?;
     Ok((StatusCode::ACCEPTED, Json(edit.edit)))
@@ -35,7 +40,7 @@ pub async fn edits(
     State(state): State<FarmState>,
     Path(farm): Path<FarmId>,
 ) -> Result<Json<EditList>, ApiError> {
-    Ok(Json(EditList { edits: state.edits.after(&farm, 0).await?.0 }))
+    Ok(Json(EditList { edits: Edit::in_force(state.edits.after(&farm, 0).await?.0) }))
 }
 
 pub async fn settings(

@@ -2,7 +2,8 @@
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::StatusCode;
+use axum::http::header::IF_MATCH;
+use axum::http::{HeaderMap, StatusCode};
 use smartfarm_advice::withdrawn;
 use smartfarm_schemas::advice::WHOLE_FARM;
 use smartfarm_schemas::ids::{FarmId, Place};
@@ -19,6 +20,7 @@ pub async fn set(
     State(state): State<FarmState>,
     Path(place): Path<Place>,
     Trace(trace): Trace,
+    headers: HeaderMap,
     JsonBody(zone): JsonBody<Zone>,
 ) -> Result<Json<ZoneStatus>, ApiError> {
     if place.zone.as_str() == WHOLE_FARM && existing(&state, &place).await.is_err() {
@@ -28,7 +30,15 @@ pub async fn set(
     }
     zone.check()?;
     zone.columns.values().try_for_each(check_mapping)?;
-    state.zones.set(&place, &zone, &trace).await?;
+    let revision =
+        headers.get(IF_MATCH).map(|own| own.to_str().unwrap_or_default().trim_matches('"'));
+    let was_deleted = revision.is_some() && existing(&state, &place).await.is_err();
+    if was_deleted
+        || !state.zones.set(&place, &zone, revision.filter(|own| *own != "*"), &trace).await?
+    {
+        let detail = "somebody else has changed or deleted the zone meanwhile: read it again";
+        return Err(ApiError::new(StatusCode::PRECONDITION_FAILED, detail));
+    }
     state.advisories.nudge(place.clone(), &trace).await?;
     get(State(state), Path(place)).await
 }
@@ -97,6 +107,7 @@ async fn status(state: &FarmState, zone: &ZoneView) -> Result<ZoneStatus, ApiErr
     Ok(ZoneStatus {
         id: zone.place.zone.clone(),
         zone: record.zone.clone(),
+        revision: record.zone.revision(),
         period: zone.period_at(Time::now()).await?,
         series,
         held,

@@ -1,5 +1,6 @@
 //! Connections to the broker, which come back by themselves.
 
+use smartfarm_mqtt::topics::{escaped, unescaped};
 use std::path::Path;
 use std::time::Duration;
 
@@ -22,6 +23,7 @@ pub struct Broker {
     transport: Transport,
     client_id: String,
     credentials: Option<(String, String)>,
+    pub(crate) is_embedded: bool,
 }
 
 impl Broker {
@@ -63,7 +65,13 @@ impl Broker {
             transport,
             client_id: client_id.to_owned(),
             credentials: credentials.or(in_url),
+            is_embedded: false,
         })
+    }
+
+    /// It is reached past the relay, so its topics are spelled as the relay spells them.
+    pub fn embedded(self) -> Self {
+        Self { is_embedded: true, ..self }
     }
 
     pub(crate) fn link(&self, is_persistent: bool, filters: Vec<String>) -> (Link, Events) {
@@ -85,8 +93,10 @@ impl Broker {
         let ((client, mut events), (state, seen)) =
             (AsyncClient::new(options, QUEUED_REQUESTS), watch::channel(State::default()));
         events.network_options.set_tcp_nodelay(true);
+        let spelled = if self.is_embedded { escaped } else { str::to_owned };
+        let filters = filters.iter().map(|filter| spelled(filter)).collect();
         (
-            Link { client: client.clone(), state: seen },
+            Link { client: client.clone(), state: seen, spelled },
             Events { events, client, filters, state, trouble: String::new() },
         )
     }
@@ -102,6 +112,7 @@ struct State {
 pub(crate) struct Link {
     client: AsyncClient,
     state: watch::Receiver<State>,
+    spelled: fn(&str) -> String,
 }
 
 impl Link {
@@ -119,7 +130,9 @@ impl Link {
     /// For what is of no use later.
     pub fn send(&self, topic: String, body: String, is_retained: bool) {
         if self.connection().is_some() {
-            self.client.try_publish(topic, QoS::AtLeastOnce, is_retained, body).ok();
+            self.client
+                .try_publish((self.spelled)(&topic), QoS::AtLeastOnce, is_retained, body)
+                .ok();
         }
     }
 
@@ -137,6 +150,15 @@ impl Link {
             tokio::time::timeout(ACK_TIMEOUT, state.wait_for(|state| state.acknowledged > before))
                 .await;
         acknowledged.ok().and_then(Result::ok).map(drop).ok_or_else(away)
+    }
+
+    /// For this connection. A persistent session also keeps it.
+    pub fn subscribe(&self, filter: &str) {
+        self.client.try_subscribe((self.spelled)(filter), QoS::AtLeastOnce).ok();
+    }
+
+    pub fn unsubscribe(&self, filter: &str) {
+        self.client.try_unsubscribe((self.spelled)(filter)).ok();
     }
 
     pub fn acknowledge(&self, message: &Publish) {
@@ -158,13 +180,20 @@ impl Events {
     pub async fn next(&mut self) -> Publish {
         loop {
             match self.events.poll().await {
-                Ok(Event::Incoming(Packet::Publish(message))) => return message,
+                Ok(Event::Incoming(Packet::Publish(message))) => {
+                    return Publish { topic: unescaped(&message.topic), ..message };
+                }
                 Ok(Event::Incoming(Packet::ConnAck(_))) => {
                     let filters = self
                         .filters
                         .iter()
                         .map(|filter| SubscribeFilter::new(filter.clone(), QoS::AtLeastOnce));
                     self.client.try_subscribe_many(filters).ok();
+                }
+                Ok(Event::Incoming(Packet::SubAck(reply))) if self.state.borrow().is_subscribed => {
+                    if reply.return_codes.contains(&SubscribeReasonCode::Failure) {
+                        tracing::warn!("the MQTT broker refused the subscription of a device");
+                    }
                 }
                 Ok(Event::Incoming(Packet::SubAck(reply))) => {
                     for (filter, _) in self

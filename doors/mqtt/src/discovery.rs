@@ -1,5 +1,6 @@
 //! Announces each zone to Home Assistant as a device, with its readings and whether an advisory is open.
 
+use smartfarm_mqtt::topics::{HOME_ASSISTANT, home_assistant_of};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
@@ -16,7 +17,7 @@ use smartfarm_state::ZoneView;
 
 use crate::Door;
 
-pub(crate) const STATUS_TOPIC: &str = "homeassistant/status";
+pub(crate) const STATUS_TOPICS: [&str; 2] = ["homeassistant/status", "greenhouse/+/$ha/status"];
 const ROUND: Duration = Duration::from_secs(30);
 
 fn state_topic(Place { farm, zone }: &Place) -> String {
@@ -27,7 +28,20 @@ fn measured(zone: &ZoneView) -> Vec<Metric> {
     Metric::ALL.into_iter().filter(|metric| !zone.sources(metric.as_str()).is_empty()).collect()
 }
 
-/// Each entity's configuration, by its topic.
+/// Home Assistant's class and unit. It takes a class only with a unit of its own spelling.
+fn class_of(metric: Metric) -> (&'static str, Option<&'static str>) {
+    match metric {
+        Metric::AirTemperature | Metric::SoilTemperature => ("temperature", Some("°C")),
+        Metric::RelativeHumidity => ("humidity", Some("%")),
+        Metric::Co2 => ("carbon_dioxide", Some("ppm")),
+        Metric::Ec => ("conductivity", Some("mS/cm")),
+        Metric::Ph => ("ph", None),
+        Metric::Vpd => ("pressure", Some("kPa")),
+        Metric::Illuminance => ("illuminance", Some("lx")),
+    }
+}
+
+/// Each entity's configuration, by its topic below the discovery prefix.
 fn entities(zone: &ZoneView) -> Vec<(String, String)> {
     let (Place { farm, zone: id }, settings) = (&zone.place, &zone.record.zone);
     // The length keeps the farm a_b's zone c apart from the farm a's zone b_c.
@@ -39,10 +53,12 @@ fn entities(zone: &ZoneView) -> Vec<(String, String)> {
         config["value_template"] = format!("{{{{ value_json.{object} }}}}").into();
         config["expire_after"] = (4 * ROUND.as_secs()).into();
         config["device"] = json!({"identifiers": [node], "name": words.zone(id, settings), "manufacturer": "smartfarm"});
-        (format!("homeassistant/{component}/{node}/{object}/config"), config.to_string())
+        (format!("{component}/{node}/{object}/config"), config.to_string())
     };
     let sensor = |metric: Metric| {
-        let config = json!({"name": words.metric(metric.as_str()), "unit_of_measurement": metric.unit(), "state_class": "measurement"});
+        let (class, unit) = class_of(metric);
+        let mut config = json!({"name": words.metric(metric.as_str()), "device_class": class, "state_class": "measurement"});
+        unit.into_iter().for_each(|unit| config["unit_of_measurement"] = unit.into());
         entity("sensor", metric.as_str(), config)
     };
     // A state holds 255 characters, so the messages are attributes.
@@ -72,13 +88,28 @@ async fn payload(zone: &ZoneView) -> Result<Value, BusError> {
 }
 
 impl Door {
+    fn configurations(&self, zone: &ZoneView) -> Vec<(String, String)> {
+        let for_tokens =
+            self.settings.broker.is_embedded.then(|| home_assistant_of(&zone.place.farm));
+        let prefixes = for_tokens.into_iter().chain([HOME_ASSISTANT.into()]);
+        let below = |prefix: String| {
+            entities(zone)
+                .into_iter()
+                .map(move |(topic, config)| (format!("{prefix}{topic}"), config))
+        };
+        prefixes.flat_map(below).collect()
+    }
+
     pub(crate) async fn announce_zones(&self) {
         let (mut announced, mut told) = (BTreeMap::<String, String>::new(), None);
         loop {
             self.passing.subscribed().await;
             if let Ok(zones) = self.state.zones.list(None).await {
                 let (now, connection) = (
-                    zones.iter().flat_map(entities).collect::<BTreeMap<_, _>>(),
+                    zones
+                        .iter()
+                        .flat_map(|zone| self.configurations(zone))
+                        .collect::<BTreeMap<_, _>>(),
                     self.passing.connection(),
                 );
                 // An empty message takes an entity away.

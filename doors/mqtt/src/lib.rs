@@ -5,26 +5,26 @@
 
 mod broker;
 mod discovery;
-mod greeting;
+mod newcomers;
 mod readings;
 mod voice;
 
-use std::sync::Arc;
+use smartfarm_mqtt::dialects::{self, Described};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 pub use broker::Broker;
 use broker::Link;
-pub use greeting::greeting_with_farm;
 pub use readings::Followed;
 use serde_json::json;
 use smartfarm_answers::speech;
 use smartfarm_jetstream::{Failure, Job, OneByOne, Outcome, async_trait};
-use smartfarm_models::Endpoint;
+use smartfarm_models::Transcriber;
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::advice::FarmAdvisory;
 use smartfarm_schemas::ids::FarmId;
 use smartfarm_state::FarmState;
-use tokio::sync::Notify;
+use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -34,9 +34,8 @@ const OLD_NEWS: Duration = Duration::from_secs(24 * 60 * 60);
 pub struct Settings {
     pub broker: Broker,
     pub followed: Vec<Followed>,
-    /// The farm that Hermes' topics speak for.
+    /// The farm that Hermes' topics speak for, and that is shown the devices that no zone takes.
     pub hermes_farm: FarmId,
-    pub transcriber: Option<Endpoint>,
 }
 
 #[derive(Clone)]
@@ -45,10 +44,20 @@ pub struct Mqtt(Arc<Door>);
 struct Door {
     state: FarmState,
     settings: Settings,
+    transcriber: Option<Transcriber>,
     kept: Link,
     passing: Link,
     /// Home Assistant should be told now.
     changed: Notify,
+    described: Mutex<Described>,
+    /// The topics of confirmed devices. None until they have been read.
+    adopted: watch::Sender<Option<Vec<Followed>>>,
+}
+
+impl Door {
+    fn described(&self) -> MutexGuard<'_, Described> {
+        self.described.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Mqtt {
@@ -56,23 +65,39 @@ impl Mqtt {
     pub fn start(
         state: FarmState,
         settings: Settings,
+        transcriber: Option<Transcriber>,
         tasks: &TaskTracker,
         stop: &CancellationToken,
     ) -> Self {
         let followed = settings.followed.iter().map(|followed| followed.filter.clone());
         let (kept, kept_events) =
-            settings.broker.link(true, followed.chain([readings::TOPIC.into()]).collect());
-        let (passing, passing_events) = settings.broker.link(
-            false,
-            voice::TOPICS.into_iter().chain([discovery::STATUS_TOPIC]).map(Into::into).collect(),
-        );
-        let door = Arc::new(Door { state, settings, kept, passing, changed: Notify::new() });
+            settings.broker.link(true, followed.chain(readings::TOPICS.map(Into::into)).collect());
+        let heard = [
+            &voice::TOPICS[..],
+            &discovery::STATUS_TOPICS,
+            &dialects::DESCRIPTIONS,
+            &dialects::USUAL_TOPICS,
+        ];
+        let (passing, passing_events) =
+            settings.broker.link(false, heard.concat().into_iter().map(Into::into).collect());
+        let (changed, described, adopted) = Default::default();
+        let door = Arc::new(Door {
+            state,
+            settings,
+            transcriber,
+            kept,
+            passing,
+            changed,
+            described,
+            adopted,
+        });
         let (own, stop) = (door.clone(), stop.clone());
         tasks.spawn(async move {
             let work = async {
                 tokio::join!(
                     own.store_readings(kept_events),
-                    own.answer_questions(passing_events),
+                    own.listen(passing_events),
+                    own.follow_adopted(),
                     own.announce_zones()
                 )
             };

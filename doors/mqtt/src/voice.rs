@@ -1,5 +1,6 @@
 //! Spoken questions, on our own topics and on Rhasspy's Hermes topics.
 
+use smartfarm_schemas::limits::SPOKEN_TIMEOUT_MS;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,34 +8,44 @@ use futures::StreamExt;
 use opentelemetry::Context;
 use rumqttc::Publish;
 use serde_json::{Value, json};
-use smartfarm_answers::speech;
+use smartfarm_answers::spoken_reply;
+use smartfarm_language::Language;
+use smartfarm_models::{Hints, audio_format};
 use smartfarm_schemas::api::{AskReply, AskRequest};
 use smartfarm_schemas::ids::{FarmId, Place, ZoneId};
 use smartfarm_schemas::question::{Reply, Request};
+use smartfarm_sensors::Words;
 use tokio::sync::Semaphore;
 
 use crate::Door;
 use crate::broker::Events;
-use crate::discovery::STATUS_TOPIC;
+use crate::discovery::STATUS_TOPICS;
+use crate::newcomers::Looks;
+use smartfarm_mqtt::dialects::USUAL_TOPICS;
+use smartfarm_mqtt::topics::matches;
 
 /// Of the intents, only the one called `smartfarm` is ours: the others switch someone's lights.
 pub(crate) const TOPICS: [&str; 3] =
     ["greenhouse/+/+/ask/+", "hermes/nlu/intentNotRecognized", "hermes/intent/smartfarm"];
 pub(crate) const SAY_TOPIC: &str = "hermes/tts/say";
 const MOST_AT_ONCE: usize = 64;
-const MOST_CLIP_BYTES: usize = 10 << 20;
-/// Nobody stands and waits for an LLM longer than this.
-const SPOKEN_TIMEOUT_MS: u64 = 10_000;
 const GRACE: Duration = Duration::from_secs(20);
 
 impl Door {
-    pub(crate) async fn answer_questions(self: &Arc<Self>, mut events: Events) {
-        let room = Arc::new(Semaphore::new(MOST_AT_ONCE));
+    /// Takes what comes on the connection that keeps nothing.
+    pub(crate) async fn listen(self: &Arc<Self>, mut events: Events) {
+        let (room, mut looks) = (Arc::new(Semaphore::new(MOST_AT_ONCE)), Looks::default());
         loop {
             let message = events.next().await;
-            if message.topic == STATUS_TOPIC {
+            let is_among =
+                |filters: &[&str]| filters.iter().any(|own| matches(&message.topic, own));
+            if is_among(&STATUS_TOPICS) {
                 self.changed.notify_one();
-            } else if !message.retain && !message.payload.is_empty() {
+            } else if self.described().learn(&message.topic, &message.payload)
+                || message.payload.is_empty()
+            {
+                continue;
+            } else if is_among(&TOPICS) && !message.retain {
                 let (door, turn) = (self.clone(), room.clone().try_acquire_owned());
                 tokio::spawn(async move {
                     match turn {
@@ -44,6 +55,9 @@ impl Door {
                         }
                     }
                 });
+            } else if is_among(&USUAL_TOPICS) && looks.is_due(&message) {
+                let door = self.clone();
+                tokio::spawn(async move { door.hear(&message).await });
             }
         }
     }
@@ -56,19 +70,24 @@ impl Door {
                 .answer_hermes(&serde_json::from_slice(&message.payload).unwrap_or_default())
                 .await;
         };
-        let asked = async {
-            let (place, request) = (
-                Place::parse(farm, zone).map_err(|error| error.0)?,
-                self.request_in(&message.payload).await?,
-            );
-            self.ask(place.farm, Some(place.zone), device, request).await
+        let place = Place::parse(farm, zone).map_err(|error| error.0);
+        let asked = async { self.request_in(&place.clone()?, &message.payload).await };
+        let asked = asked.await;
+        let language = match &asked {
+            Ok(request) => Language::of_asker(&request.question),
+            Err(_) => self.language_of(place.as_ref().ok()).await,
         };
-        let reply = asked.await.unwrap_or_else(refusal);
-        let mut body = json!(reply);
-        body["speech"] = speech(&reply.answer).into();
+        let reply = match (place, asked) {
+            (Ok(place), Ok(request)) => {
+                self.ask(place.farm, Some(place.zone), device, request).await
+            }
+            (Err(cause), _) | (_, Err(cause)) => Err(cause),
+        };
+        let mut reply = reply.unwrap_or_else(refusal);
+        reply.speech = Some(spoken_reply(&reply, language));
         self.passing.send(
             format!("greenhouse/{farm}/{zone}/answer/{device}"),
-            body.to_string(),
+            json!(reply).to_string(),
             false,
         );
     }
@@ -93,7 +112,7 @@ impl Door {
                 AskRequest { question: question.into(), ..Default::default() },
             )
             .await;
-        let text = speech(&reply.unwrap_or_else(refusal).answer);
+        let text = spoken_reply(&reply.unwrap_or_else(refusal), Language::of_asker(question));
         // Rhasspy itself ends the session of an intent that it did not recognise.
         match heard["sessionId"].as_str().filter(|_| heard.get("intent").is_some()) {
             Some(session) => self.passing.send(
@@ -109,20 +128,28 @@ impl Door {
         }
     }
 
-    async fn request_in(&self, payload: &[u8]) -> Result<AskRequest, String> {
-        let question = match (audio_format(payload), &self.settings.transcriber) {
-            (Some(_), _) if payload.len() > MOST_CLIP_BYTES => {
-                return Err(format!("the clip is larger than {} MiB", MOST_CLIP_BYTES >> 20));
-            }
+    /// For a clip that was not understood, whose own language is not known.
+    async fn language_of(&self, place: Option<&Place>) -> Language {
+        let zones = self.state.zones.list(place.map(|own| &own.farm)).await.unwrap_or_default();
+        let zone = zones.iter().find(|own| Some(&own.place) == place);
+        zone.map_or(Language::English, |own| Words::of_zone(&own.record.zone).into())
+    }
+
+    async fn request_in(&self, place: &Place, payload: &[u8]) -> Result<AskRequest, String> {
+        let question = match (audio_format(payload), &self.transcriber) {
             (Some(_), None) => {
-                return Err(
-                    "an audio clip needs a transcription server: set --transcribe-base-url".into(),
-                );
+                return Err("an audio clip needs a speech model: set --speech-model or --transcribe-base-url".into());
             }
-            (Some(format), Some(transcriber)) => transcriber
-                .transcribe(payload, format)
-                .await
-                .map_err(|error| format!("the clip was not transcribed: {error}"))?,
+            (Some(_), Some(transcriber)) => {
+                let names = self.state.journal.spoken_names(&place.farm).await.unwrap_or_default();
+                let heard =
+                    transcriber.transcribe(payload.to_vec(), Hints { language: None, names }).await;
+                let heard =
+                    heard.map_err(|error| format!("the clip was not transcribed: {error}"))?;
+                Some(heard)
+                    .filter(|text| !text.is_empty())
+                    .ok_or("no speech was made out in the clip")?
+            }
             (None, _) => str::from_utf8(payload)
                 .map_err(
                     |_| "the question is neither UTF-8 text nor a WAV, Ogg, FLAC, MP3 or WebM clip",
@@ -168,15 +195,4 @@ impl Door {
 
 fn refusal(cause: String) -> AskReply {
     AskReply { error: Some(cause.clone()), ..AskReply::unanswered(cause) }
-}
-
-fn audio_format(payload: &[u8]) -> Option<&'static str> {
-    match payload {
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', ..] => Some("wav"),
-        [b'O', b'g', b'g', b'S', 0, ..] => Some("ogg"),
-        [b'f', b'L', b'a', b'C', 0 | 0x80, ..] => Some("flac"),
-        [b'I', b'D', b'3', 2..=4, ..] | [0xff, 0xe2..=0xfb, ..] => Some("mp3"),
-        [0x1a, 0x45, 0xdf, 0xa3, ..] => Some("webm"),
-        _ => None,
-    }
 }

@@ -25,4 +25,4 @@ pub mod work;
 pub use checker::Checker;
 pub use explanation::explained;
 pub use first_aid::FirstAid;
-pub use speech::speech;
+pub use speech::{speech, spoken_reply};

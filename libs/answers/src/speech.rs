@@ -1,5 +1,6 @@
 //! An answer as it should be spoken: two short sentences, units in words, no markup.
 
+use smartfarm_schemas::api::AskReply;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -32,6 +33,21 @@ const UNITS: [(&str, &str); 20] = [
     ("g", "spoken-grams"),
     ("L|ℓ", "spoken-litres"),
 ];
+
+/// Never in a language that the asker did not use: they are told where it stands instead.
+pub fn spoken_reply(reply: &AskReply, language: Language) -> String {
+    let spoken = speech(&reply.answer);
+    match reply.sources.first() {
+        _ if reply.error.is_some() => say!(language, "spoken-failed"),
+        Some(source) if !reply.emergency && Language::of(&spoken) != language => {
+            match source.page {
+                Some(page) => say!(language, "spoken-other-language-page", page),
+                None => say!(language, "spoken-other-language"),
+            }
+        }
+        _ => spoken,
+    }
+}
 
 pub fn speech(answer: &str) -> String {
     static PATTERNS: LazyLock<[Regex; 5]> = LazyLock::new(|| {

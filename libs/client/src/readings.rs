@@ -8,13 +8,14 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 use reqwest::Method;
 use serde_json::{Value, json};
+use smartfarm_formats::{is_packed, sheets_as_text};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::api::FarmStatus;
 use smartfarm_schemas::ids::{DeviceId, ZoneId};
 use smartfarm_schemas::limits::MAX_LOG_BYTES;
 use smartfarm_schemas::readings::{DateOrder, Receipt, RejectedRow, RejectionPage};
 use smartfarm_schemas::zones::{SeriesReply, Zone};
-use smartfarm_sensors::readings::Body;
+use smartfarm_sensors::readings::{Body, log_among};
 
 use super::Client;
 use crate::args::{Nested, ReadingsCommand};
@@ -38,7 +39,6 @@ pub async fn readings(
                     receipt.rows, receipt.rejected
                 ))?,
             }
-            ensure!(receipt.rejected < receipt.rows, "no row of {} could be read", file.display());
             Ok(())
         }
         ReadingsCommand::Show { zone, metric, from, to } => {
@@ -119,15 +119,22 @@ fn tell(receipt: &Receipt) {
 }
 
 fn inspect(file: &Path, date_order: Option<DateOrder>, is_json: bool) -> anyhow::Result<()> {
-    let table = match Body::of(&read_log(file)?).with_context(|| file.display().to_string())? {
+    let mut bytes = read_log(file)?;
+    if is_packed(&bytes) {
+        bytes = sheets_as_text(bytes)
+            .and_then(log_among)
+            .with_context(|| file.display().to_string())?
+            .into();
+    }
+    let table = match Body::of(&bytes).with_context(|| file.display().to_string())? {
         Body::Table(table) => table,
         Body::Json(_) => {
-            bail!("{} is JSON, and only CSV logs have columns to inspect", file.display())
+            bail!("{} is JSON, and only tables have columns to inspect", file.display())
         }
         Body::Rows(_) => bail!("{} has no header row that names its columns", file.display()),
     };
     let log = table.read(date_order, 0).with_context(|| file.display().to_string())?;
-    let mut report = log.describe(&Zone::default());
+    let mut report = log.describe(&Zone::default()).with_context(|| file.display().to_string())?;
     if is_json {
         return print_json(&report);
     }

@@ -37,8 +37,10 @@ pub async fn token(Nested { command, client: args }: Nested<TokenCommand>) -> an
                 },
             )
         }
-        TokenCommand::Revoke { id } => {
-            client.send(client.request(Method::DELETE, &format!("tokens/{id}"))).await?;
+        TokenCommand::Revoke { id, force } => {
+            client
+                .send(client.request(Method::DELETE, &format!("tokens/{id}?force={force}")))
+                .await?;
             if args.json {
                 print_json(&json!({"revoked": id}))
             } else {

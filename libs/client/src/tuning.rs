@@ -21,11 +21,28 @@ pub async fn glossary(args: GlossaryArgs) -> anyhow::Result<()> {
         None => None,
         Some(EditCommand::Merge { name, into }) => Some(Edit::Merge { name, into }),
         Some(EditCommand::Split { name }) => Some(Edit::Split { name }),
+        Some(EditCommand::Unlink { subject, predicate, object }) => Some(Edit::Unlink {
+            subject,
+            predicate: serde_json::from_value(json!(predicate))?,
+            object,
+        }),
+        Some(EditCommand::Undo { number }) => {
+            let list: EditList = client.json(client.request(Method::GET, "edits")).await?;
+            let at = number.unwrap_or(list.edits.len()).checked_sub(1);
+            let edit = at.and_then(|at| list.edits.into_iter().nth(at));
+            Some(Edit::Undo {
+                edit: edit
+                    .context("there is no such edit: `smartfarm glossary` lists them")?
+                    .into(),
+            })
+        }
         Some(EditCommand::Add { kind, names }) => {
-            let kind = serde_json::from_value(json!(kind[..1].to_uppercase() + &kind[1..]))?;
+            let words = kind.split('-').map(|word| word[..1].to_uppercase() + &word[1..]);
+            let kind = serde_json::from_value(json!(String::from_iter(words)))?;
             Some(Edit::Add { kind, names })
         }
     };
+    let is_listing = edit.is_none();
     let list = match edit {
         Some(edit) => EditList {
             edits: vec![client.json(client.request(Method::POST, "edits").json(&edit)).await?],
@@ -35,11 +52,22 @@ pub async fn glossary(args: GlossaryArgs) -> anyhow::Result<()> {
     if args.client.json {
         return print_json(&list);
     }
-    list.edits.iter().try_for_each(|edit| match edit {
-        Edit::Add { kind, names } => print(format_args!("added {} ({kind:?})", names.join(" = "))),
-        Edit::Merge { name, into } => print(format_args!("merged {name} into {into}")),
-        Edit::Split { name } => print(format_args!("split off {name}")),
+    (1..).zip(&list.edits).try_for_each(|(number, edit)| match is_listing {
+        true => print(format_args!("{number:>3}  {}", told(edit))),
+        false => print(told(edit)),
     })
+}
+
+fn told(edit: &Edit) -> String {
+    match edit {
+        Edit::Add { kind, names } => format!("added {} ({kind:?})", names.join(" = ")),
+        Edit::Merge { name, into } => format!("merged {name} into {into}"),
+        Edit::Split { name } => format!("split off {name}"),
+        Edit::Unlink { subject, predicate, object } => {
+            format!("removed {subject} {} {object}", predicate.as_str())
+        }
+        Edit::Undo { edit } => format!("undone: {}", told(edit)),
+    }
 }
 
 pub async fn tune(args: TuneArgs) -> anyhow::Result<()> {

@@ -92,8 +92,8 @@ fn is_restated(first: &Condition, second: &Condition) -> bool {
 
 fn sites<'a>(statement: &'a Statement<'a>, setting: &'a Setting<'_>) -> Vec<Site<'a>> {
     let cells: Vec<&str> = statement.text.split(CELL_BORDER).collect();
-    let columns =
-        Vec::from_iter(statement.header.into_iter().flat_map(|header| header.split(CELL_BORDER)));
+    let header = statement.header.into_iter().flat_map(|header| header.lines().rev());
+    let header = Vec::from_iter(header.map(|row| Vec::from_iter(row.split(CELL_BORDER))));
     // A heading that is a whole sentence does not label the figures below it.
     let headings = setting.section.headings.iter().rev().take(2).map(String::as_str);
     let headings = headings.filter(|heading| !heading.ends_with(['!', '?']));
@@ -107,7 +107,8 @@ fn sites<'a>(statement: &'a Statement<'a>, setting: &'a Setting<'_>) -> Vec<Site
         for (at, quantity) in found.iter().enumerate() {
             let row_labels =
                 cells[..column].iter().rev().filter(|cell| quantities(cell).is_empty());
-            let labels = Vec::from_iter(columns.get(column).into_iter().chain(row_labels).copied());
+            let above = header.iter().filter_map(|row| row.get(column));
+            let labels = Vec::from_iter(above.chain(row_labels).copied());
             let unit =
                 quantity.unit.or_else(|| labels.iter().find_map(|label| unit_in_label(label)));
             let from = at.checked_sub(1).map_or(0, |before| found[before].span.end);

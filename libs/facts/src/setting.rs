@@ -1,5 +1,6 @@
 //! What a section's title and headings say about each of its sentences.
 
+use smartfarm_language::table_header;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -94,7 +95,7 @@ impl<'a> Setting<'a> {
 
     pub fn statements(&self) -> Vec<Statement<'_>> {
         let text = self.section.text.as_str();
-        let (mut statements, mut previous_table_end, mut header) = (Vec::new(), None, None);
+        let (mut statements, mut previous_table_end, mut header) = (Vec::new(), None, 0..0);
         let mut start = 0;
         for line in text.split('\n') {
             let span = start..start + line.len();
@@ -104,11 +105,11 @@ impl<'a> Setting<'a> {
             if let Some(table) = passage.filter(|passage| passage.kind == Kind::Table) {
                 let opens_table = table.header.is_none() && table.span.start == span.start;
                 if opens_table || previous_table_end != span.start.checked_sub(1) {
-                    header = None;
+                    header = span.start..span.start + table_header(&text[span.start..]).end;
                 }
                 previous_table_end = Some(span.end);
-                statements.push(self.statement(span, header));
-                header.get_or_insert(line);
+                let above = (header.end < span.start).then(|| &text[header.clone()]);
+                statements.push(self.statement(span, above));
             } else {
                 let within = |part: Range<usize>| {
                     self.statement(span.start + part.start..span.start + part.end, None)

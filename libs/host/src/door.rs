@@ -86,6 +86,7 @@ impl Door {
             metrics_token: self.metrics_token.clone(),
             apply_tokens: None,
             scrub_zones: None,
+            transcriber: None,
             web_app: WebApp::default(),
         }
     }

@@ -14,7 +14,7 @@ use smartfarm_door_mqtt::{Broker, Mqtt};
 use smartfarm_formats::Window;
 use smartfarm_jetstream::{Policy, Stage, Worker};
 use smartfarm_language::analyser_fingerprint;
-use smartfarm_models::{Embedder, Endpoint, Generator, PictureEmbedder, Reranker};
+use smartfarm_models::{Embedder, Generator, PictureEmbedder, Reranker, Transcriber};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::ids::FarmId;
 use smartfarm_state::FarmState;
@@ -48,6 +48,7 @@ pub struct Parts {
     pub feeds: Vec<FarmId>,
     pub followed: Option<FarmId>,
     pub mqtt: Option<smartfarm_door_mqtt::Settings>,
+    pub transcriber: Option<Transcriber>,
     pub vectors: Option<Arc<dyn VectorStore>>,
     pub graph: Option<Arc<Graph>>,
 }
@@ -99,18 +100,10 @@ pub fn mqtt_settings(
     let Some(broker) = given(&args.mqtt_url).map(own).transpose()?.or(embedded) else {
         return Ok(None);
     };
-    let transcriber = |base_url| {
-        Endpoint::new(
-            base_url,
-            given(&args.transcribe_api_key).map(str::to_owned),
-            given(&args.transcribe_model).unwrap_or("whisper-1").to_owned(),
-        )
-    };
     Ok(Some(smartfarm_door_mqtt::Settings {
         broker,
         followed: args.mqtt_follow.clone(),
         hermes_farm: args.hermes_farm.clone().unwrap_or_default(),
-        transcriber: given(&args.transcribe_base_url).map(transcriber).transpose()?,
     }))
 }
 
@@ -247,6 +240,7 @@ impl Pipeline {
                     let door = Mqtt::start(
                         state,
                         settings,
+                        parts.transcriber.clone(),
                         &pipeline.stages.tracker,
                         &pipeline.stages.stop,
                     );

@@ -1,5 +1,6 @@
 //! `smartfarm worker`: some of the stages, against servers that something else runs.
 
+use crate::setup::transcriber;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -93,6 +94,11 @@ async fn start(args: &WorkerArgs, web_app: WebApp) -> anyhow::Result<Pipeline> {
         None => None,
     };
 
+    if is_door || runs(StageName::Mqtt) {
+        parts.transcriber =
+            transcriber(&args.models, &args.mqtt, &Cache::new(&args.cache)?).await?;
+    }
+
     let state = connect(nats_url).await?;
     let needs_embedder =
         [StageName::Partition, StageName::Embed, StageName::Enrich, StageName::Retrieve]
@@ -138,13 +144,13 @@ async fn start(args: &WorkerArgs, web_app: WebApp) -> anyhow::Result<Pipeline> {
     }
 
     state.settings.set_models(&model_names(&args.models, &parts, &stages)).await?;
-    let readiness = parts.readiness();
+    let (readiness, transcriber) = (parts.readiness(), parts.transcriber.clone());
     let pipeline = Pipeline::start(state.clone(), &stages, parts).await?;
     if let Some(door) = door {
         tracing::info!(address = door.url(), "listening");
         let routes =
             if is_door { smartfarm_door_http::api } else { smartfarm_door_http::monitoring };
-        let routes = routes(state, Settings { web_app, ..door.settings(readiness) });
+        let routes = routes(state, Settings { web_app, transcriber, ..door.settings(readiness) });
         pipeline.serve(door, routes);
     }
     tracing::info!(

@@ -9,7 +9,7 @@ const WINDOWS_1252: [char; 32] = [
 /// Text as it is stored and quoted: NFC, one space between words, no empty lines, nothing invisible.
 pub fn clean(text: &str) -> String {
     let mut visible = String::with_capacity(text.len());
-    for c in text.chars() {
+    for (at, c) in text.char_indices() {
         match c {
             '\n' | '\r' | '\u{2028}' | '\u{2029}' => visible.push('\n'),
             '\u{80}'..='\u{9f}' => visible.push(WINDOWS_1252[c as usize - 0x80]),
@@ -21,6 +21,14 @@ pub fn clean(text: &str) -> String {
             | '\u{2066}'..='\u{2069}' => {}
             // Ligatures and mathematical letters; NFKC on all text would turn m² into m2.
             '\u{fb00}'..='\u{fb06}' | '\u{1d400}'..='\u{1d7ff}' => visible.extend(c.nfkc()),
+            // Signs of the Symbol font that have lost their font. The other codes are mostly bullets.
+            '\u{f02d}' => visible.push('−'),
+            '\u{f025}' | '\u{f02b}'..='\u{f03e}' | '\u{f07e}' => visible.push(char::from(c as u8)),
+            '\u{f0a3}' => visible.push('≤'),
+            '\u{f0b0}'..='\u{f0b4}' => visible.push(['°', '±', '″', '≥', '×'][c as usize - 0xf0b0]),
+            '\u{f06d}' if text[at + 3..].starts_with(['g', 'm', 'l', 'L', 'S', 'M', 'E']) => {
+                visible.push('µ')
+            }
             '\u{e000}'..='\u{f8ff}' | '\u{f0000}'.. => visible.push(' '),
             _ if c.is_control() => visible.push(' '),
             _ => visible.push(c),
@@ -42,6 +50,7 @@ mod tests {
             clean("0.3\u{96}0.4\u{0}  ﬁeld\u{ad}s\r\n\r\n\u{feff}25℃, 2 m²"),
             "0.3–0.4 fields\n25℃, 2 m²"
         );
+        assert_eq!(clean("\u{f06d} \u{f02d}2\u{f0b0}C, 5 \u{f06d}g"), "−2°C, 5 µg");
         assert_eq!(clean(&"딸기".nfd().collect::<String>()), "딸기");
     }
 

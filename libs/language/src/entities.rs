@@ -20,11 +20,12 @@ const ENGLISH_ENDINGS: [&str; 9] =
     ["beetle", "blight", "borer", "canker", "mite", "moth", "rust", "smut", "weevil"];
 
 /// Korean coins the names of diseases and pests from a few endings.
-const KOREAN_ENDINGS: [(&str, EntityKind); 11] = [
+const KOREAN_ENDINGS: [(&str, EntityKind); 12] = [
     ("병", EntityKind::Disease),
     ("바이러스", EntityKind::Disease),
     ("벌레", EntityKind::Pest),
     ("나방", EntityKind::Pest),
+    ("이리응애", EntityKind::NaturalEnemy),
     ("응애", EntityKind::Pest),
     ("진딧물", EntityKind::Pest),
     ("선충", EntityKind::Pest),
@@ -138,11 +139,9 @@ impl Glossary {
     }
 }
 
-/// Whether it is one particular disease or pest: not the bare word, nor one of the creatures that eat pests.
+/// Whether it is one particular disease or pest, and not the bare word.
 pub fn is_trouble(entity: &Entity) -> bool {
-    const OTHERS: &str = "disease,physiological disorder,pest,insect,pests and diseases,natural enemy,predator,parasitoid,ladybird,lacewing,\
-        hoverfly,predatory mite,phytoseiulus,encarsia,aphidius,minute pirate bug,trichogramma,spider,wasp,aphidoletes,eretmocerus,macrolophus,\
-        diglyphus,hypoaspis,entomopathogenic nematode";
+    const OTHERS: &str = "disease,physiological disorder,pest,insect,pests and diseases,wasp";
     matches!(entity.kind, EntityKind::Disease | EntityKind::Pest)
         && !OTHERS.split(',').any(|id| id == entity.id)
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use smartfarm_schemas::edits::Edit;
-use smartfarm_schemas::log::{Entity, EntityKind};
+use smartfarm_schemas::log::{Entity, EntityKind, Predicate};
 
 use crate::texts::Texts;
 use crate::words::{Language, Script, Word, words};
@@ -28,6 +28,8 @@ pub struct Glossary {
     openings: HashSet<String>,
     /// By entity id, the names that a farm has added. The keyword index knows them only as words.
     added: HashMap<String, Vec<String>>,
+    /// The edges that a farm has called wrong.
+    unlinked: Vec<(String, Predicate, String)>,
 }
 
 pub struct Match<'a> {
@@ -44,9 +46,9 @@ impl Glossary {
     }
 
     fn parse(table: &str) -> Result<Self, String> {
-        let (entities, aliases, stems, openings, added) = Default::default();
+        let (entities, aliases, stems, openings, added, unlinked) = Default::default();
         let (mut glossary, mut by_stems) =
-            (Self { entities, aliases, stems, openings, added }, Vec::new());
+            (Self { entities, aliases, stems, openings, added, unlinked }, Vec::new());
         for row in table.lines().skip(1) {
             let [kind, english, korean] = row.split('\t').collect::<Vec<_>>()[..] else {
                 return Err(format!("{row:?} does not have three columns"));
@@ -125,7 +127,16 @@ impl Glossary {
                     self.lookup(&words(name)).map_or(EntityKind::Concept, |entity| entity.kind);
                 self.create(name, kind);
             }
+            Edit::Unlink { subject, predicate, object } => {
+                self.unlinked.push((subject.clone(), *predicate, object.clone()))
+            }
+            // Only starting again without the edit takes it back exactly.
+            Edit::Undo { .. } => {}
         }
+    }
+
+    pub fn is_unlinked(&self, subject: &str, predicate: Predicate, object: &str) -> bool {
+        self.unlinked.iter().any(|own| (&*own.0, own.1, &*own.2) == (subject, predicate, object))
     }
 
     fn create(&mut self, name: &str, kind: EntityKind) -> usize {
@@ -201,6 +212,7 @@ fn parse_kind(kind: &str) -> Result<EntityKind, String> {
         "crop" => EntityKind::Crop,
         "disease" => EntityKind::Disease,
         "pest" => EntityKind::Pest,
+        "natural_enemy" => EntityKind::NaturalEnemy,
         "environment" => EntityKind::Environment,
         "nutrient" => EntityKind::Nutrient,
         "stage" => EntityKind::Stage,

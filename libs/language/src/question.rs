@@ -80,7 +80,10 @@ impl Question {
             };
             let is_subject = matches!(
                 name.entity.kind,
-                EntityKind::Crop | EntityKind::Disease | EntityKind::Pest
+                EntityKind::Crop
+                    | EntityKind::Disease
+                    | EntityKind::Pest
+                    | EntityKind::NaturalEnemy
             );
             let origin = if is_subject { Origin::Subject } else { Origin::Glossary };
             let mut spellings = vec![vec![entity_term(name.entity)], written];

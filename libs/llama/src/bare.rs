@@ -5,13 +5,12 @@ use std::time::{Duration, Instant};
 
 use llama_cpp_2::context::params::LlamaContextParams;
 use llama_cpp_2::llama_batch::LlamaBatch;
-use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::model::params::LlamaModelParams;
 use llama_cpp_2::sampling::LlamaSampler;
 use smartfarm_models::{Prompt, cores};
 
-use super::BACKEND;
 use super::template::Template;
+use super::{BACKEND, load_model};
 
 /// How long one answer took.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +28,7 @@ pub fn time_bare_loop(
     context_tokens: u32,
     prompts: &[Prompt],
 ) -> anyhow::Result<Vec<Pace>> {
-    let model = LlamaModel::load_from_file(&BACKEND, gguf, &LlamaModelParams::default())?;
+    let model = load_model(gguf, LlamaModelParams::default())?;
     let params = LlamaContextParams::default()
         .with_n_ctx(context_tokens.try_into().ok())
         .with_n_threads(cores() as i32)

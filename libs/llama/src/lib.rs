@@ -58,7 +58,22 @@ pub async fn load_reranker(gguf: &Path, spare_bytes: u64) -> anyhow::Result<Rera
     Reranker::by_cross_encoder(load, spare_bytes).await
 }
 
+/// llama.cpp is built for these instructions, and without them its first call ends the process.
+pub fn check_processor() -> anyhow::Result<()> {
+    #[cfg(target_arch = "x86_64")]
+    ensure!(
+        is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("fma")
+            && is_x86_feature_detected!("f16c")
+            && is_x86_feature_detected!("bmi2"),
+        "this processor lacks AVX2, FMA, F16C or BMI2, which models in this process need. In a virtual \
+         machine, set the processor's type to `host`. Otherwise use another box, or model servers (docs/models.md)"
+    );
+    Ok(())
+}
+
 fn load_model(gguf: &Path, params: LlamaModelParams) -> anyhow::Result<Arc<LlamaModel>> {
+    check_processor()?;
     ensure!(gguf.is_file(), "there is no model file at {}", gguf.display());
     let model = LlamaModel::load_from_file(&BACKEND, gguf, &params);
     Ok(Arc::new(

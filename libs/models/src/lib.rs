@@ -1,4 +1,4 @@
-//! Embedders and language models. Each runs in this process, loaded by `libs/llama`, or behind an
+//! Embedders, language and speech models. Each runs in this process, loaded by `libs/llama`, or behind an
 //! OpenAI-compatible endpoint. The picture embedder always runs in this process.
 
 mod adapter;
@@ -8,20 +8,24 @@ mod generator;
 mod import;
 mod layers;
 mod memo;
+mod memory;
 mod openai;
 mod picture_embedder;
 mod prompt;
 mod reranker;
+mod speech;
 mod weights;
 
 pub use adapter::adapt;
 pub use embedder::{Embedder, EmbedderSpec, LONGEST_WINDOW, LocalEmbedder, Pooling};
 pub use generator::{Generator, LocalLlm, Pieces};
 pub use import::{PROJECTOR_FILE, import_safetensors};
+pub use memory::free_memory;
 pub use openai::Endpoint;
 pub use picture_embedder::PictureEmbedder;
 pub use prompt::{Piece, Prompt};
 pub use reranker::{CrossEncoder, LoadCrossEncoder, Reranker};
+pub use speech::{Hints, MOST_CLIP_BYTES, SpeechError, Transcriber, audio_format};
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum ModelError {
@@ -73,11 +77,4 @@ impl Priority {
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-/// In bytes. None where the system does not say.
-pub fn free_memory() -> Option<u64> {
-    let report = std::fs::read_to_string("/proc/meminfo").ok()?;
-    let line = report.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
-    Some(line.split_whitespace().next()?.parse::<u64>().ok()? << 10)
 }

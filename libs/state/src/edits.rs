@@ -47,7 +47,11 @@ impl Edits {
             LazyLock::new(|| Arc::new(Glossary::built_in().clone()));
         let known = || self.glossaries.0.lock().unwrap_or_else(PoisonError::into_inner);
         let (applied, mut glossary) = known().get(farm).cloned().unwrap_or((0, UNEDITED.clone()));
-        let (edits, last) = self.after(farm, applied).await?;
+        let (mut edits, mut last) = self.after(farm, applied).await?;
+        if edits.iter().any(|edit| matches!(edit, Edit::Undo { .. })) {
+            (edits, last) = self.after(farm, 0).await?;
+            (edits, glossary) = (Edit::in_force(edits), UNEDITED.clone());
+        }
         if last > applied {
             edits.iter().for_each(|edit| Arc::make_mut(&mut glossary).apply(edit));
             known().insert(farm.clone(), (last, glossary.clone()));

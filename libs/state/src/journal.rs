@@ -62,6 +62,20 @@ impl Journal {
         Ok(Book { entries, products })
     }
 
+    /// What the farm calls its zones, crops and products, for a speech model to listen for.
+    pub async fn spoken_names(&self, farm: &FarmId) -> Result<Vec<String>, BusError> {
+        let (zones, products) =
+            (self.zones.list(Some(farm)).await?, self.book(farm).await?.products);
+        let of_zones = zones
+            .iter()
+            .map(|own| &own.record.zone)
+            .flat_map(|own| own.names.iter().chain(&own.crop));
+        let of_products =
+            products.iter().flat_map(|own| own.product.aliases.iter().chain([&own.name]));
+        let mut seen = std::collections::HashSet::new();
+        Ok(of_zones.chain(of_products).filter(|name| seen.insert(*name)).cloned().collect())
+    }
+
     pub async fn get(&self, farm: &FarmId, id: &EntryId) -> Result<Option<Logged>, BusError> {
         self.view(farm, |all| all.get(id).cloned()).await
     }

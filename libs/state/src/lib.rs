@@ -7,6 +7,7 @@ mod checkup;
 mod conversations;
 mod csv_headers;
 mod dead_letters;
+mod devices;
 mod edits;
 mod embedders;
 mod feed;
@@ -43,6 +44,7 @@ pub use catalog::{Catalog, FarmRecords};
 pub use conversations::Conversations;
 pub use csv_headers::{CsvHeaders, Headers};
 pub use dead_letters::DeadLetters;
+pub use devices::Devices;
 pub use edits::Edits;
 pub use embedders::{EmbedderChoice, Embedders};
 pub use feed::{Feed, FeedSubjects, Feeds, Mark};
@@ -105,6 +107,7 @@ pub struct EachStore {
     pub journal: Arc<Journal>,
     pub csv_headers: Arc<CsvHeaders>,
     pub receipts: Arc<Receipts>,
+    pub devices: Arc<Devices>,
 }
 
 impl Deref for FarmState {
@@ -235,6 +238,12 @@ impl FarmState {
             series: series.clone(),
             zones: zones.clone(),
         });
+        let devices = Arc::new(Devices {
+            heard: bus.bucket(topology::HEARD).await?,
+            csv_headers: csv_headers.clone(),
+            readings: readings.clone(),
+            zones: zones.clone(),
+        });
         Ok(Self(Arc::new(EachStore {
             bus,
             catalog,
@@ -264,6 +273,7 @@ impl FarmState {
             journal,
             csv_headers,
             receipts,
+            devices,
         })))
     }
 

@@ -14,7 +14,7 @@ use smartfarm_schemas::readings::{Readings, Receipt};
 use smartfarm_schemas::time::Time;
 use smartfarm_schemas::wire::Malformed;
 use smartfarm_schemas::zones::{Probe, Zone, ZoneRecord};
-use smartfarm_sensors::readings::{Body, Gathered, holds_true};
+use smartfarm_sensors::readings::{Body, Gathered, holds_true, nothing_measured};
 use tokio::sync::Mutex;
 
 use crate::csv_headers::CsvHeaders;
@@ -57,6 +57,11 @@ impl Prepared {
                 let mut receipt = Receipt { rows, ..Default::default() };
                 receipt.reject_many(rows, cause.0);
                 receipt
+            }
+            (Ok(parsed), Body::Table(_))
+                if parsed.columns.is_empty() && parsed.receipt.rows > 1 =>
+            {
+                return Err(nothing_measured(&parsed.receipt));
             }
             (Ok(parsed), _) if parsed.tracks.len() > MAX_SERIES => {
                 let count = parsed.tracks.len();

@@ -121,11 +121,36 @@ impl Zones {
         Ok(change_entry(&self.bucket, &key(place), changed).await?.0)
     }
 
+    /// Returns false, and changes nothing, if the zone is no longer at `revision`.
+    pub async fn set(
+        &self,
+        place: &Place,
+        given: &Zone,
+        revision: Option<&str>,
+        trace: &Context,
+    ) -> Result<bool, BusError> {
+        let replace = |zone: &mut Zone| {
+            let is_current = revision.is_none_or(|own| own == zone.revision());
+            if is_current {
+                let timezone = given.timezone.clone().or(zone.timezone.take());
+                *zone =
+                    Zone { timezone, devices: std::mem::take(&mut zone.devices), ..given.clone() };
+            }
+            is_current
+        };
+        self.change(place, replace, trace).await
+    }
+
     /// If this changes how readings are read, `measure` reads them all again.
-    pub async fn set(&self, place: &Place, zone: &Zone, trace: &Context) -> Result<(), BusError> {
+    pub async fn change<T>(
+        &self,
+        place: &Place,
+        change: impl Fn(&mut Zone) -> T,
+        trace: &Context,
+    ) -> Result<T, BusError> {
         let set = |record: &mut ZoneRecord| {
-            let timezone = zone.timezone.clone().or(record.zone.timezone.clone());
-            let zone = Zone { timezone, ..zone.clone() };
+            let mut zone = record.zone.clone();
+            let result = change(&mut zone);
             if !record.zone.reads_like(&zone) {
                 record.epoch += 1;
                 record.warnings.clear();
@@ -134,12 +159,13 @@ impl Zones {
                 record.guards_of_manuals.clear();
             }
             record.zone = zone;
+            result
         };
-        let (record, ()) = self.update(place, set).await?;
+        let (record, result) = self.update(place, set).await?;
         if record.shown != record.epoch {
             self.bus.store(traced(MeasureInput::again(place), trace)).await?;
         }
-        Ok(())
+        Ok(result)
     }
 
     /// Has `measure` build a zone's series anew, beside those that are shown.

@@ -50,6 +50,8 @@ pub enum EntityKind {
     Practice,
     Category,
     Concept,
+    /// A creature that eats pests.
+    NaturalEnemy,
 }
 
 /// What an entity is to a passage.

@@ -20,7 +20,10 @@ fn floor(folder: &str) -> u8 {
             "advice" | "answers" | "facts" | "formats" | "journal" | "language" | "notices"
             | "pictures" | "ranking" | "sensors",
         ) => 1,
-        ("libs", "channels" | "llama" | "models" | "qdrant-embedded" | "state" | "stores") => 2,
+        (
+            "libs",
+            "channels" | "llama" | "models" | "mqtt" | "qdrant-embedded" | "state" | "stores",
+        ) => 2,
         ("workers" | "doors", _) => 3,
         ("libs", "client" | "host") => 4,
         ("", "cli" | "eval" | "tests") => 5,

@@ -13,7 +13,6 @@ use smartfarm_stores::Scope;
 use crate::Retrieve;
 use crate::channels::{STORE_TIMEOUT, is_current, scope, within};
 
-const MOST_NEIGHBOURS: usize = 40;
 /// Up to so many neighbours, things that only share passages with it fill the picture.
 const FEWEST_NEIGHBOURS: usize = 12;
 const MOST_EVIDENCE: usize = 3;
@@ -85,14 +84,12 @@ impl Retrieve {
 
     async fn ties(&self, farm: &FarmId, id: &str, scope: &Scope) -> Result<Ties, String> {
         let (mut ties, mut neighbours) = (Ties::new(), BTreeSet::new());
-        for edge in within(STORE_TIMEOUT, self.graph.edges(farm, &[id], scope)).await? {
+        for edge in within(STORE_TIMEOUT, self.edges(farm, &[id], scope)).await? {
             let other = if edge.subject == id { &edge.object } else { &edge.subject };
-            if neighbours.len() < MOST_NEIGHBOURS || neighbours.contains(other) {
-                neighbours.insert(other.clone());
-                // The surest come first.
-                let key = (edge.subject, edge.predicate.as_str(), edge.object, edge.level);
-                ties.entry(key).or_insert((edge.confidence, vec![])).1.push(edge.evidence);
-            }
+            neighbours.insert(other.clone());
+            // The surest come first.
+            let key = (edge.subject, edge.predicate.as_str(), edge.object, edge.level);
+            ties.entry(key).or_insert((edge.confidence, vec![])).1.push(edge.evidence);
         }
         let own = within(STORE_TIMEOUT, self.graph.links_of_entities(farm, &[id], scope)).await?;
         let passages: Vec<_> =

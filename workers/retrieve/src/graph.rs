@@ -38,7 +38,7 @@ impl Retrieve {
             let mut search =
                 PathSearch::new(question.names.iter().map(|name| name.id.clone()).collect());
             while filters.takes(Step::Paths) && !search.frontier().is_empty() {
-                let edges = self.graph.edges(farm, &search.frontier(), scope).await?;
+                let edges = self.edges(farm, &search.frontier(), scope).await?;
                 search.hop(&edges);
             }
             Ok(search.paths)

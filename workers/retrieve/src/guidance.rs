@@ -60,8 +60,7 @@ impl Retrieve {
                 .await?;
         let conditions = within(STORE_TIMEOUT, self.graph.conditions(farm, &scope)).await?;
         let mut stated = Stated::of(setting, conditions);
-        stated.edges =
-            within(STORE_TIMEOUT, self.graph.edges(farm, &stated.ends(), &scope)).await?;
+        stated.edges = within(STORE_TIMEOUT, self.edges(farm, &stated.ends(), &scope)).await?;
 
         let mut passages =
             within(STORE_TIMEOUT, self.vectors().fetch(farm, stated.evidence())).await?;

@@ -6,6 +6,7 @@ mod calibration;
 mod channels;
 mod checkup;
 mod conversation;
+mod edges;
 mod emergency;
 mod gather;
 mod graph;

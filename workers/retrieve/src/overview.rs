@@ -32,7 +32,7 @@ impl Retrieve {
                     is_trouble(&entity) && survey.kinds.contains(&entity.kind)
                 })
         };
-        let edges = self.graph.edges(farm, &[root], scope).await?;
+        let edges = self.edges(farm, &[root], scope).await?;
         let mut stated: BTreeMap<&str, Vec<PassageId>> = BTreeMap::new();
         edges
             .iter()
@@ -49,7 +49,7 @@ impl Retrieve {
             .collect();
         let (passages, around) = tokio::try_join!(
             async { self.vectors().fetch(farm, ids).await },
-            self.graph.edges(farm, &members, scope)
+            self.edges(farm, &members, scope)
         )?;
         let topic = |member: &str| {
             let spelled = |text: &str| {

@@ -39,7 +39,7 @@ impl Retrieve {
         scope: Scope,
     ) -> Result<Option<Topic>, StoreError> {
         let scope = Scope { documents: vec![source.document.id()], ..scope };
-        let edges = self.graph.edges(farm, &[&id], &scope).await?;
+        let edges = self.edges(farm, &[&id], &scope).await?;
         let treating = edges.iter().filter(|edge| edge.predicate == Predicate::TreatedBy);
         let passages =
             self.vectors().fetch(farm, treating.map(|edge| edge.evidence).collect()).await?;

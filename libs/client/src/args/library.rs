@@ -1,5 +1,6 @@
 //! The flags of the commands that talk to a running system.
 
+use smartfarm_schemas::log::Predicate;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
@@ -175,7 +176,7 @@ pub struct GlossaryArgs {
 pub enum EditCommand {
     /// Add the names of one thing; if one of them is known, the others join it
     Add {
-        #[arg(value_name = "TYPE", value_parser = ["crop", "disease", "pest", "environment", "nutrient", "stage", "practice", "concept"])]
+        #[arg(value_name = "TYPE", value_parser = ["crop", "disease", "pest", "natural-enemy", "environment", "nutrient", "stage", "practice", "concept"])]
         kind: String,
         #[arg(required = true, value_name = "NAME")]
         names: Vec<String>,
@@ -184,6 +185,15 @@ pub enum EditCommand {
     Merge { name: String, into: String },
     /// Make one name a thing of its own
     Split { name: String },
+    /// Remove a wrong edge from the graph, by the ids of its ends
+    Unlink {
+        subject: String,
+        #[arg(value_parser = Predicate::ALL.map(Predicate::as_str))]
+        predicate: String,
+        object: String,
+    },
+    /// Take back an edit, by its number in the list [default: the last]
+    Undo { number: Option<usize> },
 }
 
 #[derive(Args)]
@@ -215,5 +225,10 @@ pub enum TokenCommand {
     /// List the farm's tokens
     List,
     /// End a token, on every door at once
-    Revoke { id: TokenId },
+    Revoke {
+        id: TokenId,
+        /// Even if it is the farm's last admin token, and the one that you use
+        #[arg(long)]
+        force: bool,
+    },
 }

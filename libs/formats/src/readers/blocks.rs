@@ -1,6 +1,6 @@
 //! Content as word processors nest it, and the rules that flatten it for every such format.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use smartfarm_language::{clean, ends_sentence, is_caption};
 use smartfarm_schemas::api::Kind;
@@ -12,6 +12,9 @@ use crate::outline::Outline;
 /// No real table is wider, and a damaged one must not claim to be.
 const MOST_COLUMNS: usize = 1000;
 const MOST_ROWS: usize = 1 << 20;
+const MOST_HEADER_ROWS: usize = 3;
+/// A longer cell is a note, which is read once.
+pub const LONGEST_SPREAD_CHARS: usize = 40;
 const LONGEST_BOXED_HEADING_CHARS: usize = 40;
 const LONGEST_CELL_CAPTION_CHARS: usize = 100;
 // Styled headings count from 0, so they are further out than those that are only inferred.
@@ -37,7 +40,7 @@ impl Block {
         Self::Picture { file, caption: String::new() }
     }
 
-    fn is_blank(&self) -> bool {
+    pub fn is_blank(&self) -> bool {
         matches!(self, Self::Text(text) if text.trim().is_empty())
     }
 
@@ -105,14 +108,15 @@ fn with_captions(blocks: Vec<Block>) -> Vec<Block> {
 pub struct Cell {
     pub row: usize,
     pub column: usize,
-    /// How many rows it spans. One that spans columns stands in the first of them.
+    /// How many of each it spans.
     pub rows: usize,
+    pub columns: usize,
     pub content: Vec<Block>,
 }
 
 impl Cell {
     pub fn single(row: usize, column: usize, content: Vec<Block>) -> Self {
-        Self { row, column, rows: 1, content }
+        Self { row, column, rows: 1, columns: 1, content }
     }
 }
 
@@ -228,18 +232,27 @@ pub fn flat_text(blocks: &[Block]) -> String {
     clean(&parts.collect::<Vec<_>>().join(" ")).replace('\n', " ")
 }
 
-/// A cell that spans rows stands in each of them, so that every row can be read alone.
+/// A merged cell stands in each of its rows, and under each heading that it spans, so that every value
+/// can be read with its own row and column.
 pub fn rows(cells: &[Cell]) -> Vec<Vec<String>> {
-    let cells = || cells.iter().filter(|cell| cell.row < MOST_ROWS && cell.column < MOST_COLUMNS);
+    let placed = cells.iter().filter(|cell| cell.row < MOST_ROWS && cell.column < MOST_COLUMNS);
+    let mut filled = Vec::from_iter(placed.map(|cell| (cell, flat_text(&cell.content))));
+    filled.retain(|(_, text)| !text.is_empty());
+    let in_header = filled.iter().filter(|(cell, _)| cell.row < MOST_HEADER_ROWS);
+    let headed = BTreeSet::from_iter(in_header.map(|(cell, _)| cell.column));
     let mut rows: Vec<Vec<String>> =
-        vec![Vec::new(); cells().map(|cell| cell.row + 1).max().unwrap_or(0)];
-    for cell in cells() {
-        let text = flat_text(&cell.content);
-        for row in
-            rows.iter_mut().skip(cell.row).take(cell.rows.max(1)).filter(|_| !text.is_empty())
-        {
-            row.resize(row.len().max(cell.column + 1), String::new());
-            row[cell.column].clone_from(&text);
+        vec![Vec::new(); filled.iter().map(|(cell, _)| cell.row + 1).max().unwrap_or(0)];
+    for (cell, text) in filled {
+        let span = cell.column..cell.column.saturating_add(cell.columns.max(1));
+        let spanned = headed.range(span).copied();
+        // One that spans the whole table is a title.
+        let is_spread =
+            text.chars().count() <= LONGEST_SPREAD_CHARS && spanned.clone().count() < headed.len();
+        for row in rows.iter_mut().skip(cell.row).take(cell.rows.max(1)) {
+            for column in spanned.clone().filter(|_| is_spread).chain([cell.column]) {
+                row.resize(row.len().max(column + 1), String::new());
+                row[column].clone_from(&text);
+            }
         }
     }
     without_empty_lines(rows)

@@ -1,3 +1,4 @@
+use super::symbols::Font;
 use std::mem::take;
 
 use scraper::{ElementRef, Html, Node};
@@ -89,7 +90,7 @@ impl<'a> Reader<'a> {
             (parent.value().name() == "ol").then(|| stated(parent, "start").unwrap_or(1));
         for child in parent.children() {
             if let Node::Text(text) = child.value() {
-                self.text.push_str(&text.replace('\n', " "));
+                self.text.push_str(&font_of(parent).read(&text.replace('\n', " ")));
             }
             let Some(element) = ElementRef::wrap(child).filter(|element| is_content(*element))
             else {
@@ -151,6 +152,17 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// As Word writes it into a page: on the text's own tag, or on one just around that.
+fn font_of(element: ElementRef<'_>) -> Font {
+    let stated = |own: ElementRef<'_>| {
+        let mut rules = own.attr("style").unwrap_or_default().split(';');
+        let family = rules.find_map(|rule| rule.trim().strip_prefix("font-family:"));
+        family.or(own.attr("face"))?.split(',').next().map(Font::named)
+    };
+    let around = element.ancestors().filter_map(ElementRef::wrap).take(2);
+    [element].into_iter().chain(around).find_map(stated).unwrap_or_default()
+}
+
 fn is_content(element: ElementRef<'_>) -> bool {
     let tag = element.value();
     let within = |names: &[&str]| {
@@ -180,7 +192,7 @@ fn flat_text(element: ElementRef<'_>) -> String {
     let mut text = String::new();
     for child in element.children() {
         match (child.value(), ElementRef::wrap(child).filter(|inner| is_content(*inner))) {
-            (Node::Text(piece), _) => text.push_str(piece),
+            (Node::Text(piece), _) => text.push_str(&font_of(element).read(piece)),
             (_, Some(inner)) if INLINE.contains(&inner.value().name()) => {
                 if inner.value().name() == "sup" {
                     mark_superscript(&mut text);
@@ -217,6 +229,7 @@ fn read_table(table: ElementRef<'_>, outline: &mut Outline) {
                 row,
                 column,
                 rows: span("rowspan"),
+                columns: span("colspan"),
                 content: vec![Block::Text(flat_text(source))],
             });
         }

@@ -13,25 +13,34 @@ mod pdf;
 mod pictures;
 mod plain;
 mod sheet;
+mod symbols;
 mod vault;
 
+use smartfarm_schemas::wire::Malformed;
 use std::io::Cursor;
+use std::sync::LazyLock;
 
 use archive::Archive;
 pub use corpus::CorpusRow;
 use hancom::{hwp, hwpx};
+use office::older::{self, Older};
+use office::values::Digits;
+use office::workbook::Workbook;
 use office::{docx, pptx, xlsx};
-use smartfarm_language::decode_text;
+use regex::Regex;
+use smartfarm_language::{decode_text, pattern};
 
 use crate::document::{Document, Unreadable};
 
-const SUPPORTED: &str = "PDF, DOCX, PPTX, XLSX, HWP 5, HWPX, HTML, Markdown, CSV, JSON Lines, text and pictures can be read";
+const SUPPORTED: &str = "PDF, Word, PowerPoint, Excel, RTF, HWP 5, HWPX, HTML, Markdown, CSV, JSON Lines, text and pictures can be read";
 
-const OTHER_FORMATS: [(&[u8], &str); 3] = [
-    (b"HWP Document File V3", "an HWP 3 file"),
-    (b"\x1f\x8b", "a gzip archive"),
-    (b"{\\rtf", "an RTF file"),
-];
+const ZIP: &[u8] = b"PK\x03\x04";
+const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
+const OTHER_FORMATS: [(&[u8], &str); 2] =
+    [(b"HWP Document File V3", "an HWP 3 file"), (b"\x1f\x8b", "a gzip archive")];
+
+/// Text that was copied from a terminal has them.
+static COLOUR_CODES: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*m"));
 
 fn unsupported(format: &str) -> Unreadable {
     Unreadable::Unsupported(format!("this is {format}; {SUPPORTED}"))
@@ -47,17 +56,49 @@ fn read_zip(bytes: Vec<u8>) -> Result<Document, Unreadable> {
     }
 }
 
-fn read_compound_file(bytes: Vec<u8>) -> Result<Document, Unreadable> {
+fn open_compound_file(bytes: Vec<u8>) -> Result<cfb::CompoundFile<Cursor<Vec<u8>>>, Unreadable> {
     match cfb::CompoundFile::open(Cursor::new(bytes)) {
         Err(error) => {
             Err(Unreadable::Corrupt(format!("the HWP or Office container cannot be read: {error}")))
         }
-        Ok(container) if container.is_stream(hwp::HEADER_STREAM) => hwp::read(container),
         Ok(container) if container.is_stream("/EncryptedPackage") => Err(Unreadable::Encrypted(
             "the Office file is password-protected; save a copy without protection".into(),
         )),
-        Ok(_) => Err(unsupported("an Office 97-2003 file")),
+        Ok(container) => Ok(container),
     }
+}
+
+fn read_compound_file(bytes: Vec<u8>) -> Result<Document, Unreadable> {
+    let container = open_compound_file(bytes)?;
+    match Older::of(&container) {
+        _ if container.is_stream(hwp::HEADER_STREAM) => hwp::read(container),
+        Some(older) => read_zip(older.convert(container.into_inner().get_ref())?),
+        None => Err(unsupported("a compound file of an unknown kind")),
+    }
+}
+
+/// Whether it is in one of the containers that Office files come in.
+pub fn is_packed(bytes: &[u8]) -> bool {
+    bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
+}
+
+/// Each visible sheet of an Excel file by its name, as lines of cells with tabs between them. Numbers
+/// have all their digits. This blocks for seconds.
+pub fn sheets_as_text(bytes: Vec<u8>) -> Result<Vec<(String, String)>, Malformed> {
+    let read = || {
+        let packed = if bytes.starts_with(ZIP) { bytes } else { older::XLS.convert(&bytes)? };
+        Workbook::open(&mut Archive::open(packed)?)?.sheets(Digits::Stored)
+    };
+    let sheets = read()
+        .map_err(|cause| Malformed(format!("it cannot be read as an Excel file: {cause}")))?;
+    let line = |row: Vec<String>| {
+        let cells = row.iter().map(|cell| cell.replace(['\t', '\n', '\r', '"'], " "));
+        Vec::from_iter(cells).join("\t") + "\n"
+    };
+    Ok(sheets
+        .into_iter()
+        .map(|(name, rows)| (name, rows.into_iter().map(line).collect()))
+        .collect())
 }
 
 /// Decoding a PDF's pictures takes longer than reading its text, so a caller that will drop them says so.
@@ -71,11 +112,14 @@ pub fn parse(name: &str, bytes: Vec<u8>, wanted: Contents) -> Result<Document, U
     if bytes.is_empty() {
         return Err(Unreadable::Empty("the file has no bytes".into()));
     }
-    if bytes.starts_with(b"PK\x03\x04") {
+    if bytes.starts_with(ZIP) {
         return read_zip(bytes);
     }
-    if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+    if bytes.starts_with(COMPOUND_FILE) {
         return read_compound_file(bytes);
+    }
+    if bytes.starts_with(b"{\\rtf") {
+        return read_zip(older::RTF.convert(&bytes)?);
     }
     if smartfarm_pictures::is_picture(&bytes) {
         return pictures::read(&bytes);
@@ -107,12 +151,14 @@ pub fn parse(name: &str, bytes: Vec<u8>, wanted: Contents) -> Result<Document, U
     }
     let text = text.ok_or_else(|| unsupported("a binary file of an unknown kind"))?;
     // Text that was pasted from the web has these where markup wants a space.
-    let text = text.replace('\u{a0}', " ");
+    let text = COLOUR_CODES.replace_all(&text, "").replace('\u{a0}', " ");
     match extension.as_str() {
         "jsonl" | "ndjson" => corpus::read(&text),
         _ if html::is_page(&text) => html::read(&text),
         "html" | "htm" | "xhtml" => html::read(&text),
-        "csv" | "tsv" => sheet::read_csv(&text),
+        // Web sites give their exports these names, and Office opens them.
+        "doc" | "xls" if text.trim_start().starts_with('<') => html::read(&text),
+        "csv" | "tsv" | "xls" => sheet::read_csv(&text),
         "md" | "markdown" => markdown::read(&text),
         _ if markdown::has_headings(&text) => markdown::read(&text),
         _ => plain::read(&text),

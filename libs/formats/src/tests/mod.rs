@@ -1,6 +1,7 @@
 //! Each format's reader, through `parse`.
 
 mod formats;
+mod misread;
 mod office;
 mod pictures;
 mod support;

@@ -61,9 +61,9 @@ fn a_workbook_shows_dates_and_percentages_and_hides_hidden_sheets() {
 #[test]
 fn a_cell_is_read_as_its_format_shows_it() {
     let cells = [
-        (r"0\%", "<v>85</v>", "85"),
+        (r"0\%", "<v>85</v>", "85%"),
         ("0.0%", "<v>0.855</v>", "85.5%"),
-        ("0 ppm", "<v>800</v>", "800"),
+        ("0 ppm", "<v>800</v>", "800 ppm"),
         ("G/표준", "<v>25.5</v>", "25.5"),
         ("[h]:mm", "<v>1.5</v>", "36:00:00"),
         ("h:mm:ss.0", "<v>0.25</v>", "06:00:00"),

@@ -127,6 +127,9 @@ pub struct ModelArgs {
     /// A folder with the safetensors of facebook/dinov2-small, or `none` [default: fetched from the hub]
     #[arg(long, env = "SMARTFARM_IMAGE_MODEL", value_name = "DIR")]
     pub image_model: Option<String>,
+    /// A multilingual Whisper's name on the hub or its folder, or `none` [default: openai/whisper-small]
+    #[arg(long, env = "SMARTFARM_SPEECH_MODEL", value_name = "MODEL")]
+    pub speech_model: Option<String>,
 }
 
 #[derive(Args, Clone)]

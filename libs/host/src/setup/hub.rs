@@ -39,6 +39,8 @@ struct Repository {
 
 /// `model` is a GGUF file, a safetensors folder, `OWNER/REPO`, or `OWNER/REPO/FILE.gguf`.
 pub async fn gguf_file(cache: &Cache, model: &str) -> anyhow::Result<PathBuf> {
+    // Before gigabytes are fetched for nothing.
+    smartfarm_llama::check_processor()?;
     let path = Path::new(model);
     if path.is_file() {
         return Ok(path.to_owned());

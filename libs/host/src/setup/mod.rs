@@ -9,6 +9,7 @@ mod models;
 mod packages;
 mod reranker;
 mod servers;
+mod speech;
 
 pub use cache::Cache;
 pub use extra_models::{IMAGE_MODEL, extractors, picture_embedder, vision};
@@ -17,6 +18,7 @@ pub use reranker::{CROSS_ENCODER, reader, reranker};
 use serde_json::json;
 pub use servers::{Redis, falkordb_module, nats_server, redis_server};
 use smartfarm_client::terminal::{print, print_json};
+pub use speech::transcriber;
 
 use crate::args::SetupArgs;
 
@@ -33,6 +35,7 @@ pub async fn run(args: SetupArgs) -> anyhow::Result<()> {
         "reranker": reranker::file(&args.models, &cache).await?,
         "reader": reranker::reader_file(&args.models, &cache).await?,
         "image_model": extra_models::image_model_folder(&args.models, &cache).await,
+        "speech_model": speech::speech_model_folder(&args.models, &cache).await?,
         "vision": vision,
         "vision_projector": projector,
     });

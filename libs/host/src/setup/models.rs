@@ -17,6 +17,11 @@ pub const EDGE_LLM: &str = "ibm-granite/granite-3.3-2b-instruct";
 const QWEN_EMBEDDER: &str = "Qwen/Qwen3-Embedding-0.6B-GGUF/Qwen3-Embedding-0.6B-Q8_0.gguf";
 const QWEN_QUERY_PREFIX: &str =
     "Instruct: Given a grower's question, retrieve the manual passages that answer it\nQuery:";
+
+/// Ollama writes it `qwen3-embedding:0.6b`.
+fn is_qwen_embedder(name: &str) -> bool {
+    name.to_lowercase().replace(['-', '_'], "").contains("qwen3embed")
+}
 const QWEN_LLM: &str = "Qwen/Qwen3-4B-GGUF/Qwen3-4B-Q4_K_M.gguf";
 
 impl Profile {
@@ -94,6 +99,9 @@ impl<'a> Models<'a> {
         if let Some(base_url) = given(&args.embed_base_url) {
             let model = given(&args.embed_model)
                 .context("--embed-base-url needs --embed-model, the model's name on that server")?;
+            if is_qwen_embedder(model) {
+                spec.query_prefix.get_or_insert_with(|| QWEN_QUERY_PREFIX.into());
+            }
             let endpoint = Endpoint::new(
                 base_url,
                 given(&args.embed_api_key).map(str::to_owned),
@@ -104,7 +112,7 @@ impl<'a> Models<'a> {
                 .context("cannot use the embedding server");
         }
         let name = self.embedder_name(cache).await;
-        if name.contains("Qwen3-Embedding") {
+        if is_qwen_embedder(name) {
             spec.query_prefix.get_or_insert_with(|| QWEN_QUERY_PREFIX.into());
             spec.pooling.get_or_insert(Pooling::Last);
         }

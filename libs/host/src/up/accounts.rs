@@ -50,7 +50,11 @@ fn on_nats(token: &TokenRecord) -> Grant {
 
 fn on_mqtt(token: &TokenRecord) -> Grant {
     let topics = [
-        (Role::Sensor, true, "*.readings.*"),
+        (Role::Sensor, true, "*.readings.>"),
+        // The relay moves Home Assistant's topics here.
+        (Role::Sensor, true, "$ha.>"),
+        (Role::Read, true, "$ha.status"),
+        (Role::Read, false, "$ha.>"),
         (Role::Read, true, "*.ask.NAME"),
         (Role::Read, false, "*.answer.NAME"),
         (Role::Read, false, "*.advisory"),

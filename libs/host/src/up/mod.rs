@@ -11,6 +11,7 @@ mod scrub;
 mod supervisor;
 mod views;
 
+use crate::setup::transcriber;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -147,6 +148,7 @@ impl System {
             feeds: args.link.feeds.clone(),
             followed,
             picture_embedder,
+            transcriber: transcriber(&args.models, &args.mqtt, &cache).await?,
             llm,
             llm_name: models.llm_name().map(str::to_owned),
             reranker,
@@ -162,6 +164,7 @@ impl System {
             apply_tokens: nats.as_ref().map(|nats| nats.apply_tokens.clone()),
             scrub_zones: nats.as_ref().map(|nats| nats.scrubbing(Deleted::Zone, false)),
             web_app,
+            transcriber: parts.transcriber.clone(),
             ..door.settings(parts.readiness())
         };
         let routes = smartfarm_door_http::api(state.clone(), settings);

@@ -1,14 +1,14 @@
-//! Stands before the embedded broker, and puts the farm of each client's token before its client id.
-//! The broker has one set of ids for all, so one farm's device could otherwise take another's session.
+//! Stands before the embedded broker, and passes packets on as a [`Session`] changes them.
 
 use std::io;
 use std::net::SocketAddr;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use axum::serve::Listener;
-use smartfarm_door_mqtt::greeting_with_farm;
+use smartfarm_mqtt::relay::{Greeting, Packet, Session};
 use smartfarm_state::FarmState;
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, copy_bidirectional};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, BufReader, copy, sink, split};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
@@ -41,7 +41,7 @@ pub async fn relay(
 }
 
 async fn serve(
-    mut client: impl AsyncRead + AsyncWrite + Unpin,
+    client: impl AsyncRead + AsyncWrite + Unpin,
     broker: SocketAddr,
     state: &FarmState,
 ) -> io::Result<()> {
@@ -54,9 +54,55 @@ async fn serve(
             .find(|token| token.status.id.as_str().as_bytes() == id)
             .map(|token| token.farm.clone())
     };
-    let greeting = timeout(GREETING_TIMEOUT, greeting_with_farm(&mut client, farm_of)).await??;
+    let (from_client, to_client) = split(client);
+    let mut from_client = BufReader::new(from_client);
+    let first = timeout(GREETING_TIMEOUT, Packet::read(&mut from_client)).await??;
+    let (session, Greeting { wipe, connect }) =
+        Session::open(first, farm_of).ok_or(io::ErrorKind::InvalidData)?;
+    if let Some(wipe) = wipe {
+        timeout(GREETING_TIMEOUT, visit(broker, &wipe)).await??;
+    }
+    let (mut broker, session) = (greet(broker, &connect).await?, Mutex::new(session));
+    let (from_broker, to_broker) = broker.split();
+    let up = async {
+        pass(from_client, to_broker, &session, Session::to_broker).await.ok();
+        // What the client sent last may not have been read yet, so it is the broker that closes.
+        tokio::time::sleep(GREETING_TIMEOUT).await;
+    };
+    tokio::select! {
+        () = up => Ok(()),
+        ended = pass(BufReader::new(from_broker), to_client, &session, Session::to_client) => ended,
+    }
+}
+
+async fn greet(broker: SocketAddr, connect: &Packet) -> io::Result<TcpStream> {
     let mut broker = TcpStream::connect(broker).await?;
     broker.set_nodelay(true)?;
-    broker.write_all(&greeting).await?;
-    copy_bidirectional(&mut client, &mut broker).await.map(drop)
+    broker.write_all(&connect.bytes()).await?;
+    Ok(broker)
+}
+
+/// Connects, and leaves again.
+async fn visit(broker: SocketAddr, connect: &Packet) -> io::Result<()> {
+    let mut broker = greet(broker, connect).await?;
+    Packet::read(&mut broker).await?;
+    // If it has refused, it will say so again.
+    broker.write_all(&Session::goodbye().bytes()).await.ok();
+    copy(&mut broker, &mut sink()).await.ok();
+    Ok(())
+}
+
+async fn pass(
+    mut from: impl AsyncRead + Unpin,
+    mut to: impl AsyncWrite + Unpin,
+    session: &Mutex<Session>,
+    change: fn(&mut Session, Packet) -> Option<Packet>,
+) -> io::Result<()> {
+    while let Ok(packet) = Packet::read(&mut from).await {
+        let changed = session.lock().ok().and_then(|mut session| change(&mut session, packet));
+        let Some(packet) = changed else { break };
+        to.write_all(&packet.bytes()).await?;
+        to.flush().await?;
+    }
+    to.shutdown().await
 }

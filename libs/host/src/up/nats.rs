@@ -60,6 +60,7 @@ struct Control {
     config: Mutex<Config>,
     state: FarmState,
     server: Restarter,
+    health: ServerHealth,
 }
 
 struct Config {
@@ -134,9 +135,11 @@ impl Nats {
         // Whoever knew the door's client id could take its session over.
         let broker =
             |address| Broker::new(&own("mqtt", address), &token_hash(&password)[..20], None, None);
-        let broker = own_mqtt.map(broker).transpose()?;
+        let broker = own_mqtt.map(broker).transpose()?.map(Broker::embedded);
 
+        let keeper = format!("nats://{KEEPER}:{password}@{}", reachable(nats));
         let control = Control {
+            health: ServerHealth::connect(&keeper, trust()).await?,
             config: Mutex::new(config),
             state: state.clone(),
             server: server.restarter(),
@@ -144,9 +147,7 @@ impl Nats {
         let control = Arc::new(control);
         let apply_tokens = check(&control, |own| async move { own.apply_tokens().await });
         apply_tokens().await.map_err(anyhow::Error::msg)?;
-        let keeper = format!("nats://{KEEPER}:{password}@{}", reachable(nats));
-        let health = ServerHealth::connect(&keeper, trust()).await?;
-        let watches = join(follow(apply_tokens.clone()), control.clone().revive(health));
+        let watches = join(follow(apply_tokens.clone()), control.clone().revive());
         let following = Some(AbortOnDropHandle::new(tokio::spawn(watches.map(drop))));
         let relaying = |(listener, broker): (TcpListener, _)| {
             listener.set_nonblocking(true)?;
@@ -244,8 +245,15 @@ impl Control {
         let tokens = Vec::from_iter(self.state.tokens.all().await?.values().cloned());
         if tokens != config.tokens {
             config.write(&tokens)?;
-            // A reload would keep connections, but did not serve the imports of an account that it added.
-            self.server.restart().await;
+            // Only a restart is sure to end what a revoked token, or a client with none, has open.
+            let only_adds = (config.is_exposed || !config.tokens.is_empty())
+                && config.link.listen.is_none()
+                && config.tokens.iter().all(|own| tokens.contains(own));
+            // A reload does not serve the imports of an account that it adds. The next one does.
+            let reload = async { self.health.reload().await.and(self.health.reload().await) };
+            if !only_adds || reload.await.is_err() {
+                self.server.restart().await;
+            }
             config.tokens = tokens;
             self.recovered().await?;
         }
@@ -271,12 +279,12 @@ impl Control {
         Ok(self.state.scrubs.note_scrubbed(what, through).await?)
     }
 
-    async fn revive(self: Arc<Self>, health: ServerHealth) {
+    async fn revive(self: Arc<Self>) {
         loop {
             tokio::time::sleep(HEALTH_INTERVAL).await;
             let _turn = self.config.lock().await;
             if self.state.bus.require_room(0).is_ok()
-                && let Ok(Some(cause)) = health.write_error().await
+                && let Ok(Some(cause)) = self.health.write_error().await
             {
                 tracing::warn!(cause, "restarting NATS, which has stopped writing");
                 self.server.restart().await;

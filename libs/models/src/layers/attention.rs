@@ -16,12 +16,20 @@ pub struct Attention {
     pub output: Linear,
 }
 
+/// The keys and values of some tokens.
+#[derive(Default)]
+pub struct Memory {
+    keys: Vec<f32>,
+    values: Vec<f32>,
+}
+
 struct Gathering<'a> {
     queries: &'a [f32],
     keys: &'a [f32],
     values: &'a [f32],
     gathered: &'a mut [f32],
     tokens: usize,
+    first: Option<usize>,
     width: usize,
     heads: usize,
 }
@@ -29,14 +37,31 @@ struct Gathering<'a> {
 impl Attention {
     /// What the `asking` states take from the first `tokens` of `states`.
     pub fn apply(&self, asking: &[f32], states: &[f32], tokens: usize) -> Vec<f32> {
-        let mut gathered = vec![0.0; asking.len()];
+        let mut memory = Memory::default();
+        self.remember(&mut memory, states, tokens);
+        self.recall(asking, &memory, None)
+    }
+
+    /// Adds the first `tokens` of `states`.
+    pub fn remember(&self, memory: &mut Memory, states: &[f32], tokens: usize) {
+        for (kept, layer) in [(&mut memory.keys, &self.keys), (&mut memory.values, &self.values)] {
+            let mut made = layer.apply(states);
+            made.truncate(tokens * layer.outputs());
+            if kept.is_empty() { *kept = made } else { kept.extend(made) }
+        }
+    }
+
+    /// With `first`, the asking states are the remembered ones from there on, and none sees a later one.
+    pub fn recall(&self, asking: &[f32], memory: &Memory, first: Option<usize>) -> Vec<f32> {
+        let (mut gathered, width) = (vec![0.0; asking.len()], self.queries.outputs());
         on_this_processor(Gathering {
             queries: &self.queries.apply(asking),
-            keys: &self.keys.apply(states),
-            values: &self.values.apply(states),
+            keys: &memory.keys,
+            values: &memory.values,
             gathered: &mut gathered,
-            tokens,
-            width: self.queries.outputs(),
+            tokens: memory.keys.len() / width,
+            first,
+            width,
             heads: self.heads,
         });
         self.output.apply(&gathered)
@@ -46,7 +71,7 @@ impl Attention {
 impl Work for Gathering<'_> {
     #[inline(always)]
     fn run(self, simd: impl Simd) {
-        let Self { queries, keys, values, gathered, tokens, width, heads } = self;
+        let Self { queries, keys, values, gathered, tokens, first, width, heads } = self;
         let (step, head_width, rows) =
             (VECTORS * simd.lanes(), width / heads, queries.len() / width);
         let padded = tokens.next_multiple_of(HEAD_STEP / 2).next_multiple_of(step);
@@ -73,8 +98,9 @@ impl Work for Gathering<'_> {
                     (&mut shares[column..], padded),
                 );
             }
-            for row in shares.chunks_mut(padded) {
-                softmax(row, tokens, 1.0 / (head_width as f32).sqrt());
+            for (at, row) in shares.chunks_mut(padded).enumerate() {
+                let seen = first.map_or(tokens, |first| tokens.min(first + at + 1));
+                softmax(row, seen, 1.0 / (head_width as f32).sqrt());
             }
             for column in (0..head_width).step_by(step) {
                 multiply(

@@ -13,7 +13,7 @@ mod vnni;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use attention::{Attention, HEAD_STEP};
+pub use attention::{Attention, HEAD_STEP, Memory};
 pub use kernels::ROWS;
 pub use linear::{Block, Linear, quantise};
 use simd::{Plain, Simd, Work};
@@ -43,6 +43,12 @@ impl Norm {
     pub fn apply(&self, states: &mut [f32]) {
         on_this_processor((self, states));
     }
+
+    pub fn of(&self, states: &[f32]) -> Vec<f32> {
+        let mut normed = states.to_vec();
+        self.apply(&mut normed);
+        normed
+    }
 }
 
 impl Work for (&Norm, &mut [f32]) {
@@ -63,9 +69,13 @@ pub struct FeedForward {
 impl FeedForward {
     pub fn apply(&self, states: &[f32]) -> Vec<f32> {
         let mut widened = self.widen.apply(states);
-        on_this_processor(Gelu(&mut widened));
+        gelu(&mut widened);
         self.narrow.apply(&widened)
     }
+}
+
+pub fn gelu(values: &mut [f32]) {
+    on_this_processor(Gelu(values));
 }
 
 struct Gelu<'a>(&'a mut [f32]);

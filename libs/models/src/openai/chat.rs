@@ -1,5 +1,8 @@
+use std::sync::atomic::Ordering;
+
 use eventsource_stream::Eventsource;
 use futures::{Stream, StreamExt, TryFutureExt, TryStreamExt, stream};
+use reqwest::Response;
 use serde_json::{Value, json};
 
 use super::Endpoint;
@@ -27,21 +30,53 @@ impl Endpoint {
             if let Some(schema) = prompt.schema {
                 request["response_format"] = json!({"type": "json_schema", "json_schema": {"name": "reply", "strict": true, "schema": schema}});
             }
-            let mut usual = request.clone();
-            usual["max_tokens"] = prompt.max_tokens.into();
-            usual["temperature"] = 0.into();
-            let response = match self.post("chat/completions", &usual).await {
-                // Reasoning models refuse both fields, and spend much of the budget before they write.
-                Err(ModelError::Failed(cause)) if cause.contains("max_tokens") || cause.contains("temperature") => {
-                    request["max_completion_tokens"] = (prompt.max_tokens * 8).into();
-                    self.post("chat/completions", &request).await?
-                }
-                result => result?,
-            };
+            let response = self.post_without_thinking(&request, prompt.max_tokens).await?;
             let events = response.bytes_stream().eventsource().map_ok(|event| event.data);
             Ok(pieces(events.map_err(|_| ModelError::Unavailable("the stream broke off".into()))))
         }
         .try_flatten_stream()
+    }
+
+    /// A model that thinks spends all of a short reply on it. Each server has its own switch, and a
+    /// strict one refuses the others', so fewer are sent until it takes the request.
+    async fn post_without_thinking(
+        &self,
+        request: &Value,
+        tokens: usize,
+    ) -> Result<Response, ModelError> {
+        let (effort, template) = (
+            ("reasoning_effort", json!("none")),
+            ("chat_template_kwargs", json!({"enable_thinking": false})),
+        );
+        let switches: [&[_]; 4] = [&[&effort, &template], &[&template], &[&effort], &[]];
+        let mut at = self.switches.load(Ordering::Relaxed);
+        loop {
+            let mut request = request.clone();
+            switches[at].iter().for_each(|(name, value)| request[name] = value.clone());
+            match self.post_chat(request, tokens).await {
+                Err(ModelError::Failed(cause))
+                    if cause.starts_with('4') && at + 1 < switches.len() =>
+                {
+                    at += 1
+                }
+                result => return result.inspect(|_| self.switches.store(at, Ordering::Relaxed)),
+            }
+        }
+    }
+
+    async fn post_chat(&self, mut request: Value, tokens: usize) -> Result<Response, ModelError> {
+        let mut usual = request.clone();
+        (usual["max_tokens"], usual["temperature"]) = (tokens.into(), 0.into());
+        match self.post("chat/completions", &usual).await {
+            // Some reasoning models refuse both fields, and spend much of the budget before they write.
+            Err(ModelError::Failed(cause))
+                if cause.contains("max_tokens") || cause.contains("temperature") =>
+            {
+                request["max_completion_tokens"] = (tokens * 8).into();
+                self.post("chat/completions", &request).await
+            }
+            result => result,
+        }
     }
 }
 

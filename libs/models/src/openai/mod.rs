@@ -3,6 +3,8 @@
 mod chat;
 mod transcribe;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
@@ -21,6 +23,8 @@ pub struct Endpoint {
     base_url: String,
     api_key: Option<String>,
     model: String,
+    /// Which of the ways to turn thinking off the server last took.
+    switches: Arc<AtomicUsize>,
 }
 
 struct Refusal {
@@ -36,7 +40,13 @@ impl Endpoint {
             Url::parse(base_url).is_ok_and(|url| ["http", "https"].contains(&url.scheme()));
         anyhow::ensure!(is_web_address, "a model's base URL must start with http:// or https://");
         let client = reqwest::Client::builder().connect_timeout(Duration::from_secs(5)).build()?;
-        Ok(Self { client, base_url: base_url.trim_end_matches('/').to_owned(), api_key, model })
+        Ok(Self {
+            client,
+            base_url: base_url.trim_end_matches('/').to_owned(),
+            api_key,
+            model,
+            switches: Arc::default(),
+        })
     }
 
     pub(crate) fn model(&self) -> &str {

@@ -12,7 +12,11 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 
 impl Endpoint {
     /// `extension` is that of the clip's format, which servers go by.
-    pub async fn transcribe(&self, clip: &[u8], extension: &str) -> Result<String, ModelError> {
+    pub(crate) async fn transcribe(
+        &self,
+        clip: &[u8],
+        extension: &str,
+    ) -> Result<String, ModelError> {
         #[derive(Deserialize)]
         struct Reply {
             text: String,

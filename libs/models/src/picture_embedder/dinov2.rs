@@ -80,23 +80,18 @@ impl Dinov2 {
         let mut states = self.patches.apply(&patches(picture));
         states[..WIDTH].fill(0.0);
         add(&mut states, &self.starts);
-        let normed = |norm: &Norm, states: &[f32]| {
-            let mut normed = states.to_vec();
-            norm.apply(&mut normed);
-            normed
-        };
         for (number, layer) in (1..).zip(&self.layers) {
-            let before = normed(&layer.attention_norm, &states);
+            let before = layer.attention_norm.of(&states);
             // After the last layer only the first token is read.
             if number == LAYERS {
                 states.truncate(ROWS * WIDTH);
             }
             let gathered = layer.attention.apply(&before[..states.len()], &before, TOKENS);
             add(&mut states, &gathered);
-            let mixed = layer.feed_forward.apply(&normed(&layer.feed_forward_norm, &states));
+            let mixed = layer.feed_forward.apply(&layer.feed_forward_norm.of(&states));
             add(&mut states, &mixed);
         }
-        let summary = normed(&self.norm, &states[..WIDTH]);
+        let summary = self.norm.of(&states[..WIDTH]);
         let length = summary.iter().map(|value| value * value).sum::<f32>().sqrt();
         summary.into_iter().map(|value| value / length).collect()
     }

@@ -26,6 +26,14 @@ pub fn number(cell: &str, delimiter: u8) -> Option<f64> {
     if let Some(plain) = finite(cell) {
         return Some(plain);
     }
+    // As accountants write a minus.
+    let unsigned =
+        cell.strip_suffix('-').or(cell.strip_prefix('(').and_then(|own| own.strip_suffix(')')));
+    if let Some(unsigned) =
+        unsigned.filter(|own| own.bytes().all(|c| c.is_ascii_digit() || b".,".contains(&c)))
+    {
+        return number(unsigned, delimiter).map(|value| -value);
+    }
     let figure = cell[..cell.len() - unit_after(cell).map_or(0, str::len)].trim_end();
     let figure = ungrouped(&figure.chars().map(narrow).collect::<String>());
     let Some((whole, fraction)) = figure.rsplit_once(',') else { return finite(&figure) };
@@ -83,6 +91,8 @@ mod tests {
             ("46\u{202f}848,5", b';', Some(46848.5)),
             ("1'200", b';', Some(1200.0)),
             ("２１．５", b',', Some(21.5)),
+            ("1,2-", b';', Some(-1.2)),
+            ("(1.2)", b',', Some(-1.2)),
             ("1 2", b',', None),
             ("NaN", b',', None),
             ("4/5", b',', None),

@@ -30,7 +30,21 @@ pub fn doubts(columns: &[(&Named, &[f64])]) -> Vec<Option<Doubt>> {
         let is_weather = is_air && has_weather && !has_outside && !named.is_placed;
         is_weather.then_some(Doubt::Outside).or_else(|| other_unit(named, values))
     };
-    columns.iter().map(doubt).collect()
+    let mut doubts = Vec::from_iter(columns.iter().map(doubt));
+    // A station has one scale, and its winter weather in °F passes for summer in °C.
+    let is =
+        |named: &Named, metrics: &[&str]| metrics.contains(&named.metric.as_deref().unwrap_or(""));
+    let is_fahrenheit = columns.iter().zip(&doubts).any(|((named, _), doubt)| {
+        is(named, &["air_temperature"]) && *doubt == Some(Doubt::Fahrenheit)
+    });
+    for ((named, _), doubt) in columns.iter().zip(&mut doubts).filter(|_| is_fahrenheit) {
+        if named.is_unit_assumed
+            && is(named, &["outside_air_temperature", "outside_dew_point", "dew_point"])
+        {
+            *doubt = Some(Doubt::Fahrenheit);
+        }
+    }
+    doubts
 }
 
 /// If the column states no unit, and most of its values make more sense in another.

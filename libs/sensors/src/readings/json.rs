@@ -1,12 +1,19 @@
-//! JSON in our own shape, SenML, and the uplinks of ChirpStack, The Things Stack, Zigbee2MQTT and Tasmota.
+//! JSON in our own shape, and the uplinks of ChirpStack, The Things Stack, Zigbee2MQTT, Tasmota and Ecowitt.
 
+use crate::series::standard;
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::{Deserializer, Map, Value};
+use smartfarm_language::pattern;
 use smartfarm_schemas::wire::Malformed;
 
-use crate::readings::cells::{is_gap, number};
+use crate::readings::cells::{is_gap, number, unit_after};
+use crate::readings::makes::{self, Known};
 use crate::readings::names::names_a_metric;
-use crate::readings::times::{self, Written};
 use crate::readings::tracks::{Label, Tracks};
+use crate::readings::{senml, times};
 
 const TIME_KEYS: [&str; 10] = [
     "time",
@@ -24,7 +31,26 @@ const DEVICE_KEYS: [&str; 4] = ["device", "device_id", "deveui", "sensor_id"];
 /// About the radio or the firmware.
 const NO_READINGS: [&str; 4] = ["update", "linkquality", "id", "endpoint"];
 
+/// SenseCAP sends a fault as a value from here up.
+const SENSECAP_FAULTS: f64 = 2e6;
+
 type Object = Map<String, Value>;
+
+/// A weather station's upload, which is a web form, as JSON. None for any other text.
+pub fn of_form(text: &str) -> Option<String> {
+    static FORM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\w+=[^&\n]*(&\w+=[^&\n]*)+&?$"));
+    let form = Some(text.trim()).filter(|own| FORM.is_match(own))?;
+    let field = |(key, value): (Cow<'_, str>, Cow<'_, str>)| match &*key {
+        "dateutc" => {
+            let (date, clock) = value.split_once(' ')?;
+            let clock = Vec::from_iter(clock.split(':').map(|part| format!("{part:0>2}")));
+            Some(("time".into(), format!("{date} {} UTC", clock.join(":")).into()))
+        }
+        _ => Some((key.into_owned(), value.into_owned().into())),
+    };
+    let fields = url::form_urlencoded::parse(form.as_bytes()).filter_map(field);
+    Some(Value::Object(fields.collect()).to_string())
+}
 
 /// One value, an array of them, or one on each line.
 pub fn read(text: &str, tracks: &mut Tracks<'_>) -> Result<(), Malformed> {
@@ -53,7 +79,9 @@ pub fn read(text: &str, tracks: &mut Tracks<'_>) -> Result<(), Malformed> {
     for (line, item) in items {
         tracks.receipt.rows += 1;
         let added = match &item {
-            Ok(Value::Object(fields)) if is_senml(fields) => senml(fields, &mut senml_base, tracks),
+            Ok(Value::Object(fields)) if senml::is_record(fields) => {
+                senml::add(fields, &mut senml_base, tracks)
+            }
             Ok(Value::Object(fields)) => uplink(fields, tracks),
             _ => Err("it is not a JSON object".into()),
         };
@@ -111,7 +139,10 @@ fn uplink(fields: &Object, tracks: &mut Tracks<'_>) -> Result<(), String> {
         added: 0,
         fault: None,
     };
-    row.add("", values, tracks);
+    match values.get("messages").or(values.get("data").and_then(|data| data.get("messages"))) {
+        Some(messages @ Value::Array(_)) => row.add_sensecap(messages, tracks),
+        _ => row.add("", values, tracks),
+    }
     row.fault.or((row.added == 0).then(|| "it holds no number".into())).map_or(Ok(()), Err)
 }
 
@@ -131,12 +162,9 @@ impl Row<'_> {
         };
         if let Some(value) = fields.get("value") {
             let name = [path, &text(fields, "metric"), &text(fields, "name")].join(" ");
-            return self.add_value(
-                Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("value"),
-                &text(fields, "unit"),
-                value,
-                tracks,
-            );
+            let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("value");
+            let known = makes::of_key(name, self.top);
+            return self.add_value(name, &text(fields, "unit"), known, value, tracks);
         }
         for (key, value) in fields {
             let (lower_case, name) = (key.to_lowercase(), format!("{path} {key}"));
@@ -156,90 +184,79 @@ impl Row<'_> {
             };
             match value {
                 Value::Object(inner) => self.add(name.trim(), inner, tracks),
-                _ => self.add_value(name.trim(), &unit, value, tracks),
+                Value::Array(items) => {
+                    for (at, item) in (1..).zip(items) {
+                        let is_named = ["name", "metric"].iter().any(|own| item.get(own).is_some());
+                        let name = if is_named {
+                            path.to_owned()
+                        } else {
+                            format!("{} {at}", name.trim())
+                        };
+                        match item {
+                            Value::Object(inner) => self.add(&name, inner, tracks),
+                            _ if names_a_metric(key) => self.add_value(
+                                &name,
+                                &unit,
+                                makes::of_key(key, fields),
+                                item,
+                                tracks,
+                            ),
+                            _ => {}
+                        }
+                    }
+                }
+                _ if figure(value).is_some_and(|own| makes::is_unplugged(key, own, fields)) => {}
+                _ => self.add_value(name.trim(), &unit, makes::of_key(key, fields), value, tracks),
             }
         }
     }
 
-    fn add_value(&mut self, header: &str, unit: &str, value: &Value, tracks: &mut Tracks<'_>) {
-        let figure = value
-            .as_f64()
-            .or(value.as_bool().map(f64::from))
-            .or_else(|| number(value.as_str()?, b';'));
-        if let Some(figure) = figure.filter(|_| !(value.is_boolean() && names_a_metric(header))) {
-            tracks.add(
-                Label { device: &self.device, header, below: &[unit], repeat: 0 },
-                self.time,
-                figure,
-            );
+    /// Its decoders give a list of measurements, or a list of such lists.
+    fn add_sensecap(&mut self, message: &Value, tracks: &mut Tracks<'_>) {
+        if let Value::Array(all) = message {
+            return all.iter().for_each(|own| self.add_sensecap(own, tracks));
+        }
+        let [id, channel, value] = ["measurementId", "measurementChannel", "measurementValue"]
+            .map(|key| figure(&message[key]));
+        let (Some(id), Some(value)) = (id, value) else {
+            // Its battery and its interval are no fault.
+            self.added += usize::from(id.is_none());
+            return;
+        };
+        let (name, unit) = makes::of_sensecap(id as u32).unwrap_or(("measurement", ""));
+        let channel = channel.map(|own| format!(".{own}")).unwrap_or_default();
+        let header = format!("{name} {id}{channel}");
+        match value < SENSECAP_FAULTS {
+            true => self.add_value(&header, unit, None, &value.into(), tracks),
+            false => {
+                self.fault = Some(format!("the probe of {header:?} reports the fault {value}"))
+            }
+        }
+    }
+
+    fn add_value(
+        &mut self,
+        header: &str,
+        unit: &str,
+        known: Option<Known>,
+        value: &Value,
+        tracks: &mut Tracks<'_>,
+    ) {
+        let is_metric =
+            || known.map_or_else(|| names_a_metric(header), |(own, _)| standard(own).is_some());
+        let switch = || value.as_bool().filter(|_| !is_metric()).map(f64::from);
+        if let Some(figure) = figure(value).or_else(switch) {
+            let written = value.as_str().and_then(unit_after).unwrap_or_default();
+            let label =
+                Label { device: &self.device, header, below: &[unit, written], repeat: 0, known };
+            tracks.add(label, self.time, figure);
             self.added += 1;
-        } else if names_a_metric(header) && !value.is_null() && !value.as_str().is_some_and(is_gap)
-        {
+        } else if is_metric() && !value.is_null() && !value.as_str().is_some_and(is_gap) {
             self.fault = Some(format!("{value} for {header:?} is not a number"));
         }
     }
 }
 
-fn is_senml(fields: &Object) -> bool {
-    const LABELS: &str = "bn bt bu bv bs bver n u v vs vb vd s t ut";
-    ["n", "bn", "v", "bt"].iter().any(|key| fields.contains_key(*key))
-        && fields
-            .keys()
-            .all(|key| key.ends_with('_') || LABELS.split(' ').any(|label| label == key))
-}
-
-/// RFC 8428. `base` carries the base fields on from record to record.
-fn senml(record: &Object, base: &mut Object, tracks: &mut Tracks<'_>) -> Result<(), String> {
-    /// A smaller time counts from now.
-    const FIRST_ABSOLUTE: f64 = (1u32 << 28) as f64;
-    if let Some(key) = record.keys().find(|key| key.ends_with('_')) {
-        return Err(format!("SenML says that {key:?} must be understood, and it is not"));
-    }
-    base.extend(
-        record
-            .iter()
-            .filter(|(key, _)| key.starts_with('b'))
-            .map(|(key, value)| (key.clone(), value.clone())),
-    );
-    let get = |key: &str| record.get(key).or(base.get(key));
-    let (text, figure) = (
-        |key| get(key).and_then(Value::as_str),
-        |key| get(key).and_then(Value::as_f64).unwrap_or(0.0),
-    );
-    let Some(value) = record.get("v").or(record.get("vb")) else { return Ok(()) };
-    let value = value
-        .as_f64()
-        .map(|value| value + figure("bv"))
-        .or(value.as_bool().map(f64::from))
-        .ok_or("its value is not a number")?;
-    let seconds = figure("bt") + figure("t");
-    let since = if seconds < FIRST_ABSOLUTE { tracks.received.0 } else { 0 };
-    let written = Written::from_unix(since.saturating_add((seconds * 1000.0).round() as i64))
-        .ok_or("its time is out of range")?;
-    let time = tracks.time(Some(written), smartfarm_schemas::readings::DateOrder::Ymd)?;
-
-    let (unit, name) = (
-        text("u").or(text("bu")).unwrap_or_default(),
-        [text("bn"), text("n")].into_iter().flatten().collect::<String>(),
-    );
-    let (device, own) =
-        name.rsplit_once([':', '/']).filter(|_| text("n").is_some()).unwrap_or((&name, ""));
-    // A record may be named by its device alone, and then its unit says what it is.
-    let by_unit = match unit {
-        "Cel" | "K" => "temperature",
-        "%RH" => "humidity",
-        "S/m" => "conductivity",
-        other => other,
-    };
-    let (device, header) = match own {
-        "" if text("n").is_some_and(|own| own == name) && !name.contains(':') => {
-            ("", name.as_str())
-        }
-        "" => (device, by_unit),
-        own if own.chars().all(|c| c.is_ascii_hexdigit()) => (name.as_str(), by_unit),
-        own => (device, own),
-    };
-    let unit = if unit == "/" || (unit == "%" && value <= 1.0) { "ratio" } else { unit };
-    tracks.add(Label { device, header, below: &[unit], repeat: 0 }, time, value);
-    Ok(())
+fn figure(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| number(value.as_str()?, b';'))
 }

@@ -1,8 +1,9 @@
 //! Finds a table's delimiter, header and special columns from its first lines.
 
+use crate::readings::halves::joined;
+use crate::readings::records::{records, split};
 use std::sync::LazyLock;
 
-use csv::{ReaderBuilder, StringRecord, Trim};
 use regex::Regex;
 use smartfarm_language::pattern;
 
@@ -29,7 +30,7 @@ static WORDS: LazyLock<Words> = LazyLock::new(|| Words {
         r"^(date|time|date ?time|time ?stamp|created at|last (changed|updated)|(측정|수집|저장|관측)? ?(일시|시간|시각|날짜|일자))( |$)",
     ),
     timely: pattern(
-        r"time|date|epoch|unix|\bts\b|\bat\b|zeit|datum|tijd|일시|시간|시각|날짜|일자|^$",
+        r"time|date|yyyymmdd|epoch|unix|\bts\b|\bat\b|zeit|datum|tijd|일시|시간|시각|날짜|일자|^$",
     ),
     device: pattern(
         r"^(dev ?eui|(device|node|sensor|entity|logger|station|probe)( (id|name|no))?|(장치|장비|센서|노드) ?(명|id|번호|이름)?)$",
@@ -56,22 +57,8 @@ pub struct Layout {
     /// In a long table, the columns of each value's name and of the value.
     pub long: Option<(usize, usize)>,
     pub unit: Option<usize>,
-}
-
-/// A line is a record: a stray quote must cost its own row, and not all that follow.
-pub fn split(line: &str, delimiter: u8) -> Vec<String> {
-    if !line.contains('"') {
-        return line.split(char::from(delimiter)).map(|cell| cell.trim().to_owned()).collect();
-    }
-    let mut reader = ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .trim(Trim::All)
-        .buffer_capacity(line.len() + 1)
-        .from_reader(line.as_bytes());
-    let mut record = StringRecord::new();
-    reader.read_record(&mut record).ok();
-    record.iter().map(str::to_owned).collect()
+    /// Its first rows have times, and something beside them.
+    pub is_dated: bool,
 }
 
 fn delimiter_of(lines: &[&str]) -> u8 {
@@ -86,56 +73,84 @@ impl Layout {
     /// None if there is no header.
     pub fn of(text: &str) -> Option<Self> {
         let mut start = 0;
-        let placed = text.split_inclusive('\n').map(|line| {
+        let placed = records(text).map(|line| {
             start += line.len();
             (start - line.len(), line.trim_end_matches('\n'))
         });
-        let (starts, lines): (Vec<usize>, Vec<&str>) =
+        let (mut starts, lines): (Vec<usize>, Vec<&str>) =
             placed.filter(|(_, line)| !line.trim().is_empty()).take(SAMPLE_LINES).unzip();
-        let delimiter = delimiter_of(&lines);
+        starts.push(text.len());
+        let usual = delimiter_of(&lines);
+        let layout = Self::parted_by(usual, &lines, &starts);
+        if layout.as_ref().is_some_and(|own| own.is_dated) {
+            return layout;
+        }
+        // A tab may only keep a spreadsheet from changing the date behind it.
+        let others =
+            b",;\t|".iter().filter(|own| **own != usual && text.as_bytes()[..start].contains(own));
+        others
+            .filter_map(|own| Self::parted_by(*own, &lines, &starts))
+            .find(|own| own.is_dated)
+            .or(layout)
+    }
+
+    /// `starts` has where each line begins, and then the text's end.
+    fn parted_by(delimiter: u8, lines: &[&str], starts: &[usize]) -> Option<Self> {
         let rows: Vec<Vec<String>> = lines.iter().map(|line| split(line, delimiter)).collect();
-        let is_data = |row: &Vec<String>| {
+        let has_data = |row: &Vec<String>| {
             row.iter()
                 .any(|cell| number(cell, delimiter).is_some() || times::parse_words(cell).is_some())
         };
-        let known = |row: &Vec<String>| row.iter().filter(|cell| is_known_header(cell)).count();
-        let filled = |row: &Vec<String>| row.iter().filter(|cell| !cell.is_empty()).count();
-        let candidates = rows.iter().enumerate().filter(|(at, row)| {
-            !is_data(row)
-                && !WORDS.annotation.is_match(&row[0])
-                && (known(row) > 0
-                    || (row.iter().any(|cell| *cell != row[0])
-                        && filled(row) > 1
-                        && rows[*at..].iter().any(is_data)))
-        });
-        // A title may name a metric too, but it is short. Of two rows as good, the first names and the second qualifies.
-        let width = rows.iter().filter(|row| is_data(row)).map(filled).max().unwrap_or(0);
-        let (at, headers) = candidates
-            .rev()
-            .max_by_key(|(_, row)| (2 * filled(row) > width, known(row), filled(row)))?;
+        let is_data = Vec::from_iter(rows.iter().map(has_data));
+        let mut at = header_row(&rows, &is_data)?;
+        let mut headers = rows[at].clone();
+        if let Some(both) = at
+            .checked_sub(1)
+            .filter(|above| !is_data[*above])
+            .and_then(|above| joined(&rows[above], &headers))
+        {
+            headers = both;
+        } else if let Some(both) =
+            rows.get(at + 1).filter(|_| !is_data[at + 1]).and_then(|below| joined(&headers, below))
+        {
+            (headers, at) = (both, at + 1);
+        }
+        let has_clock = |row: &[String]| {
+            row.iter().any(|cell| cell.contains(':') && times::clock_of(cell).is_some())
+        };
         let first = (at + 1..rows.len())
-            .find(|at| {
-                is_data(&rows[*at])
-                    || rows[*at]
-                        .iter()
-                        .any(|cell| cell.contains(':') && times::clock_of(cell).is_some())
-            })
+            .find(|at| is_data[*at] || has_clock(&rows[*at]))
             .unwrap_or(rows.len());
-        let headers = with_upper_halves(headers, at.checked_sub(1).map(|above| &rows[above][..]));
         let words: Vec<String> = headers.iter().map(|header| spaced(header)).collect();
         let column = |words_of: &Regex| words.iter().position(|header| words_of.is_match(header));
         let (device, name) = (column(&WORDS.device), column(&WORDS.name));
         let long = name.or(device).zip(column(&WORDS.value));
+        let time = time_columns(&words, &rows[first..]);
+        let has_time = |row: &Vec<String>| {
+            let written = Vec::from_iter(time.iter().filter_map(|at| row.get(*at)).cloned());
+            times::parse(&written.join(" ")).is_some()
+        };
         Some(Self {
             delimiter,
-            time: time_columns(&words, &rows[first..]),
+            is_dated: headers.len() > time.len() && rows[first..].iter().any(has_time),
+            time,
             device: device.filter(|device| long.is_none_or(|(name, _)| name != *device)),
             unit: column(&WORDS.unit).filter(|_| long.is_some()),
             long,
             headers,
             below: rows[at + 1..first].to_vec(),
-            start: starts.get(first).copied().unwrap_or(text.len()),
+            start: starts[first],
         })
+    }
+
+    /// None if the table has no times.
+    pub fn time_of(&self, cells: &[String]) -> Result<Option<times::Written>, String> {
+        let cell = |column: &usize| cells.get(*column).map_or("", String::as_str);
+        let written = Vec::from_iter(self.time.iter().map(cell)).join(" ");
+        match times::parse(written.trim()) {
+            None if !self.time.is_empty() => Err(format!("{written:?} is not a date and time")),
+            time => Ok(time),
+        }
     }
 
     pub fn holds_values(&self, column: usize) -> bool {
@@ -147,7 +162,8 @@ impl Layout {
     /// A weather station says "Inside" of its console, and nothing of its mast.
     pub fn is_outside(&self, column: usize) -> bool {
         let twin = format!("inside {}", self.headers[column]);
-        self.headers.iter().any(|header| header.eq_ignore_ascii_case(&twin))
+        let twin = if self.headers[column] == "Dew Pt." { "In Dew" } else { &twin };
+        self.headers.iter().any(|header| header.eq_ignore_ascii_case(twin))
     }
 
     /// It only numbers the rows.
@@ -156,20 +172,34 @@ impl Layout {
     }
 }
 
-/// Narrow columns break their names over two rows, as "Dew" above "Pt.", and leave the upper one empty above the time.
-fn with_upper_halves(headers: &[String], above: Option<&[String]>) -> Vec<String> {
-    let is_half = |above: &&[String]| {
-        above.len() == headers.len()
-            && above[0].is_empty()
-            && above.iter().any(|cell| names_a_metric(cell))
-            && above.iter().all(|cell| !cell.contains(' '))
+/// A title may name a metric too, but it is short, and does not name the time above the times.
+/// Of two rows as good, the first names and the second qualifies.
+fn header_row(rows: &[Vec<String>], is_data: &[bool]) -> Option<usize> {
+    let known = |row: &[String]| row.iter().filter(|cell| is_known_header(cell)).count();
+    let filled = |row: &[String]| row.iter().filter(|cell| !cell.is_empty()).count();
+    let data = Vec::from_iter(rows.iter().zip(is_data).filter(|(_, is)| **is).map(|(row, _)| row));
+    let width = data.iter().map(|row| filled(row)).max().unwrap_or(0);
+    let names_time = |row: &[String]| {
+        let late = data.get(data.len() * 3 / 4).filter(|late| late.len() <= row.len());
+        late.into_iter().flat_map(|late| late.iter().zip(row)).any(|(cell, name)| {
+            !name.is_empty() && WORDS.timely.is_match(&spaced(name)) && times::parse(cell).is_some()
+        })
     };
-    let Some(above) = above.filter(is_half) else { return headers.to_vec() };
-    let joined = |(upper, lower)| format!("{upper} {lower}").trim().to_owned();
-    above.iter().zip(headers).map(joined).collect()
+    let candidates = rows.iter().enumerate().filter(|(at, row)| {
+        let heads_data = || filled(row) > 1 && is_data[*at..].contains(&true);
+        !is_data[*at]
+            && row.first().is_some_and(|first| {
+                !WORDS.annotation.is_match(first)
+                    && (known(row) > 0 || (row.iter().any(|cell| cell != first) && heads_data()))
+            })
+    });
+    let rank = |(_, row): &(usize, &Vec<String>)| {
+        (names_time(row), 2 * filled(row) > width, known(row), filled(row))
+    };
+    candidates.rev().max_by_key(rank).map(|(at, _)| at)
 }
 
-fn is_known_header(cell: &str) -> bool {
+pub fn is_known_header(cell: &str) -> bool {
     let words = spaced(cell);
     [&WORDS.time, &WORDS.value, &WORDS.device].iter().any(|own| own.is_match(&words))
         || names_a_metric(cell)
@@ -222,6 +252,7 @@ fn time_columns(headers: &[String], rows: &[Vec<String>]) -> Vec<usize> {
         mostly(column, &|cell| times::clock_of(cell).is_some())
             || (WORDS.time.is_match(&headers[column]) && mostly(column, &is_fraction))
     };
-    columns.extend(find(&is_clock));
+    let is_hour = |column: usize| ["hh", "hour", "시"].contains(&headers[column].as_str());
+    columns.extend(find(&is_clock).or(find(&is_hour)));
     columns
 }

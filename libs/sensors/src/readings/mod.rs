@@ -1,12 +1,22 @@
 //! Reads sensor logs and gateways' messages into points of standard metrics. No I/O.
 
+mod autumn;
 mod cells;
 mod clock;
 mod doubts;
+mod fixed;
 mod gathered;
+mod halves;
 mod json;
 mod layout;
+mod log;
+mod makes;
+mod marks;
 mod names;
+mod quality;
+mod records;
+mod senml;
+mod sums;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -17,15 +27,20 @@ mod units;
 use clock::Clock;
 pub use doubts::holds_true;
 pub use gathered::{Days, Gathered};
+pub use log::Log;
+pub use names::names_a_metric;
 use smartfarm_language::decode_text;
+use smartfarm_schemas::devices::DeviceColumn;
 use smartfarm_schemas::readings::{Readings, Receipt};
 use smartfarm_schemas::time::Time;
 use smartfarm_schemas::wire::Malformed;
 use smartfarm_schemas::zones::Zone;
-pub use table::{Log, Table};
+pub use table::Table;
 pub use tracks::Track;
 use tracks::Tracks;
 pub use units::check_mapping;
+
+const NOTHING_KNOWN: &str = "no column is a metric that smartfarm knows, so nothing watches them: say what they are in the zone's columns";
 
 /// A body as text, in one of the three shapes that it can have.
 pub enum Body {
@@ -37,6 +52,8 @@ pub enum Body {
 
 pub struct Parsed {
     pub tracks: Vec<Track>,
+    /// How each was read, also those that are ignored.
+    pub columns: Vec<DeviceColumn>,
     pub receipt: Receipt,
     /// The times are those of its arrival.
     is_by_arrival: bool,
@@ -47,7 +64,9 @@ pub struct Parsed {
 impl Body {
     pub fn of(bytes: &[u8]) -> Result<Self, Malformed> {
         let text = decode_text(bytes).ok_or_else(|| {
-            Malformed("readings must be CSV or JSON, and this is not text".into())
+            Malformed(
+                "this is not text: send CSV or JSON, or import an Excel file over HTTP".into(),
+            )
         })?;
         let start = text.trim_start();
         if start.is_empty() {
@@ -59,7 +78,10 @@ impl Body {
         {
             return Ok(Self::Json(text));
         }
-        Ok(Table::new(text).map_or_else(Self::Rows, Self::Table))
+        Ok(match json::of_form(&text) {
+            Some(json) => Self::Json(json),
+            None => Table::new(text).map_or_else(Self::Rows, Self::Table),
+        })
     }
 
     /// `received` is the time of what has none.
@@ -78,7 +100,25 @@ impl Body {
             tracks = Tracks::new(message, zone, received, clock);
             self.read(message, &mut tracks)?;
         }
-        Ok(tracks.finish(clock))
+        let mut parsed = tracks.finish(clock);
+        let is_table = !matches!(self, Self::Json(_));
+        let receipt = &mut parsed.receipt;
+        if !parsed.tracks.is_empty() || is_piece {
+            let is_unknown = parsed.columns.iter().all(|column| column.metric.is_none());
+            receipt
+                .warnings
+                .extend((is_unknown && message.is_history).then(|| NOTHING_KNOWN.into()));
+        } else if message.is_history {
+            return Err(match parsed.columns.is_empty() {
+                true => nothing_measured(receipt),
+                false => Malformed(
+                    "no measurement was found: every column is a setting, or is ignored".into(),
+                ),
+            });
+        } else if is_table && parsed.columns.is_empty() && receipt.rejected < receipt.rows {
+            receipt.reject_many(receipt.rows - receipt.rejected, "it holds no number".into());
+        }
+        Ok(parsed)
     }
 
     fn read(&self, message: &Readings, tracks: &mut Tracks<'_>) -> Result<(), Malformed> {
@@ -103,4 +143,35 @@ impl Body {
             whole => whole,
         }
     }
+}
+
+/// Why a log whose rows gave this receipt has no value.
+pub fn nothing_measured(receipt: &Receipt) -> Malformed {
+    let cause = match receipt.rejected_rows.first() {
+        _ if receipt.rows == 0 => "it has no rows below its header".into(),
+        Some(row) if row.line > 0 => format!("line {}: {}", row.line, row.cause),
+        _ => receipt.warnings.iter().find(|own| own.ends_with("left out")).cloned().unwrap_or(
+            "no column beside the time holds numbers; part its cells with commas, semicolons or tabs".into(),
+        ),
+    };
+    Malformed(format!("no measurement was found: {cause}"))
+}
+
+/// The log among a workbook's sheets. Sheets with one header are one log, as those of months are.
+pub fn log_among(sheets: Vec<(String, String)>) -> Result<String, Malformed> {
+    let tables = sheets.into_iter().filter_map(|(name, text)| Some((name, Table::new(text).ok()?)));
+    let mut logs = tables.filter(|(_, table)| table.is_dated());
+    let (first, mut whole) = logs.next().ok_or_else(|| {
+        Malformed(
+            "no measurement was found: no sheet has a header, and rows with dates below it".into(),
+        )
+    })?;
+    for (name, table) in logs {
+        if !whole.continue_with(&table) {
+            return Err(Malformed(format!(
+                "the sheets {first:?} and {name:?} hold different logs: save each in a file of its own, and import it into its zone"
+            )));
+        }
+    }
+    Ok(whole.into_text())
 }

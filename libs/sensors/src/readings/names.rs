@@ -1,16 +1,20 @@
 //! What a column's header says that it holds.
 
+use crate::readings::sums::RADIATION_SUM;
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use smartfarm_language::pattern;
-use smartfarm_schemas::zones::Zone;
+use smartfarm_schemas::devices::IGNORE;
+use smartfarm_schemas::zones::Mapping;
 
 use crate::readings::units::{self, Unit};
 use crate::series::{AIR_SETPOINT, SETPOINTS, standard};
 
 /// The first that matches counts, so the narrower come first. Headers are matched as `spaced` gives them.
-const METRICS: [(&str, &str); 16] = [
+const METRICS: [(&str, &str); 17] = [
     ("dew_point", r"\bdew|\bdpt?\b|이슬점|노점|taupunkt|dugpunkt"),
     ("vpd", r"\bvpd|vapou?r pressure def|포차|증기압차"),
     ("humidity_deficit", r"hum\w* ?def|\b(hd|fd)\b|수분 ?부족"),
@@ -25,6 +29,7 @@ const METRICS: [(&str, &str); 16] = [
         "water_temperature",
         r"(water|solution|nutrient|tank|drain).*(temp|\bt\b)|(temp|\bt).*water|수온|(양액|배액|급액|물).*온도",
     ),
+    ("leaf_wetness", r"leaf ?(wet|moist)|엽면 ?습|잎 ?젖"),
     ("leaf_temperature", r"(leaf|canopy|plant) ?temp|\bt ?leaf|엽온"),
     (
         "soil_moisture",
@@ -37,7 +42,7 @@ const METRICS: [(&str, &str); 16] = [
     ),
     ("air_pressure", r"barom|^(air |atmospheric |abs |rel )?pressure|\d pressure|기압"),
     ("ppfd", r"\bppfd?\b|\bpar\b|광양자"),
-    ("illuminance", r"illumin|\blux\b|light (intensity|level)|조도"),
+    ("illuminance", r"illumin|\b(lux|lx)\b|light (intensity|level)|조도"),
     ("solar_radiation", r"radiation|irradian|\bsolar\b|\bslr|\biglob|일사|stråling|strahlung"),
 ];
 
@@ -45,6 +50,9 @@ struct Patterns {
     metrics: Vec<(&'static str, Regex)>,
     /// It has a metric's word in it, and is something else.
     other: Regex,
+    /// With a unit of energy, it is a sum of radiation.
+    sunshine: Regex,
+    peak: Regex,
     outside: Regex,
     inside: Regex,
     setpoint: Regex,
@@ -56,8 +64,10 @@ struct Patterns {
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
     metrics: METRICS.map(|(metric, source)| (metric, pattern(source))).into(),
     other: pattern(
-        r"\b(pipe|boiler|cpu|chip|board|core|esp|device temp|p ?temp|logger|surface|qc|flag|hi|high|low|panel|batt\w*|bulb|feels?|index|absolute|colou?r|status|alarm|valve|dosing|flow|offset|calibration|raw|diff\w*|sum|tot|cum\w*|t ?m[xn]|time|unit|std|attempts?|template)\b|상태|시간|부하|누적|적산|절대|습구|체감|배관|편차|경보|밸브|플래그|지면|증기압( |$)",
+        r"\b(pipe|boiler|cpu|chip|board|core|esp|device temp|p ?temp|logger|surface|qc|flag|hi|high|low|panel|batt\w*|bulb|feels?|index|absolute|colou?r|status|alarm|valve|dosing|flow|offset|calibration|raw|diff\w*|sum|tot|cum\w*|t ?m[xn]|time|unit|std|attempts?|template|quality|energy|comfort|sensitivity|precision|correction|hysteresis)\b|상태|시간|시각|해면|품질|부하|누적|적산|절대|습구|체감|배관|편차|경보|밸브|플래그|지면|증기압( |$)",
     ),
+    sunshine: pattern(r"rad|solar|slr|light|sun|일사|광량|stral|stråling|strahlung"),
+    peak: pattern(r"\b(max|peak|hi|high|net)\b|최[다대고]"),
     outside: pattern(
         r"\b(out|outside|outdoor|ext|external|exterior|weather|tout)\b|\b(ude|buiten|au(ss|ß)en)|vejr|외부|외기|실외",
     ),
@@ -77,6 +87,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
 pub struct Named {
     /// None if it is no standard metric.
     pub metric: Option<String>,
+    pub is_ignored: bool,
     /// As the column has it. Where nothing says, it is the metric's own.
     pub unit: Option<String>,
     convert: Option<&'static Unit>,
@@ -91,6 +102,12 @@ pub struct Named {
 impl Named {
     pub fn to_standard(&self, value: f64) -> f64 {
         self.convert.map_or(value, |unit| unit.to_base(value))
+    }
+
+    /// What a working probe can read, in the column's own unit.
+    pub fn plausible(&self) -> Option<RangeInclusive<f64>> {
+        let (unit, range) = (self.convert?, &standard(self.metric.as_deref()?)?.plausible);
+        Some(unit.of_base(*range.start())..=unit.of_base(*range.end()))
     }
 }
 
@@ -109,13 +126,28 @@ pub fn names_a_metric(header: &str) -> bool {
     metric_in(&spaced(header)).is_some()
 }
 
+/// Even if it is something else, as `temperature_offset` is.
+pub fn mentions_a_metric(words: &str) -> bool {
+    PATTERNS.metrics.iter().any(|(_, words_of)| words_of.is_match(words))
+}
+
+pub fn names_a_side(header: &str) -> bool {
+    let words = spaced(header);
+    PATTERNS.inside.is_match(&words) || PATTERNS.outside.is_match(&words)
+}
+
+/// Case, spaces and signs do not matter.
+pub fn mapping_of<'a>(header: &str, columns: &'a BTreeMap<String, Mapping>) -> Option<&'a Mapping> {
+    columns.iter().find(|(own, _)| spaced(own) == spaced(header)).map(|(_, mapping)| mapping)
+}
+
 fn metric_in(words: &str) -> Option<&'static str> {
     let found = PATTERNS.metrics.iter().find(|(_, words_of)| words_of.is_match(words));
     found.map(|(metric, _)| *metric).filter(|_| !PATTERNS.other.is_match(words))
 }
 
 /// `below` is what further header rows, or a unit's own field, say of it.
-pub fn name(header: &str, below: &[&str], zone: &Zone) -> Named {
+pub fn name(header: &str, below: &[&str], mapping: Option<&Mapping>) -> Named {
     let plain = PATTERNS.serial.replace(header, "");
     let label = PATTERNS.serial.captures(header).and_then(|found| found.name("label"));
     let words = spaced(&format!("{} {plain}", label.map_or("", |label| label.as_str())));
@@ -125,11 +157,6 @@ pub fn name(header: &str, below: &[&str], zone: &Zone) -> Named {
         .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));
     let stated: Vec<&str> =
         brackets.chain(below.iter().copied()).filter(|text| !text.is_empty()).collect();
-    let mapping = zone
-        .columns
-        .iter()
-        .find(|(own, _)| spaced(own) == spaced(header))
-        .map(|(_, mapping)| mapping);
     let told = mapping
         .and_then(|mapping| mapping.unit.as_deref())
         .into_iter()
@@ -147,6 +174,10 @@ pub fn name(header: &str, below: &[&str], zone: &Zone) -> Named {
                 "µmol/m²/s" => Some("ppfd"),
                 _ => None,
             };
+            if told.is_some_and(|unit| unit.base == "MJ/m²") {
+                let is_sum = PATTERNS.sunshine.is_match(&words) && !PATTERNS.peak.is_match(&words);
+                return is_sum.then(|| RADIATION_SUM.into());
+            }
             let metric = metric_in(&words)
                 .or_else(|| by_unit().filter(|_| !PATTERNS.other.is_match(&words)))?;
             let is_outside = PATTERNS.outside.is_match(&words)
@@ -194,6 +225,7 @@ pub fn name(header: &str, below: &[&str], zone: &Zone) -> Named {
         || PATTERNS.inside.is_match(&format!("{words} {}", spaced(&below.join(" "))));
     let convert = unit.filter(|unit| Some(unit.base) == base && !is_foreign);
     Named {
+        is_ignored: metric.as_deref() == Some(IGNORE),
         metric: metric.filter(|_| convert.is_some()),
         unit: convert.or(told).map(|unit| unit.name.into()),
         convert,
@@ -238,12 +270,16 @@ mod tests {
             ("증기압(hPa)", "-"),
             ("SCD40 eCO2", "-"),
             ("Pipe temp", "-"),
-            ("Radiation (J/cm2)", "-"),
+            ("Radiation (J/cm2)", "radiation_sum J/cm²"),
+            ("합계 일사량(MJ/m2)", "radiation_sum MJ/m²"),
+            ("Heating energy (MJ/m2)", "-"),
+            ("Radiation (J/m2)", "-"),
+            ("Comfort temperature", "-"),
             ("EC (ppm)", "-"),
             ("photo", "-"),
             ("field1", "-"),
         ] {
-            let Named { metric, unit, .. } = name(header, &[], &Zone::default());
+            let Named { metric, unit, .. } = name(header, &[], None);
             assert_eq!(
                 metric.map_or("-".into(), |metric| format!("{metric} {}", unit.unwrap())),
                 expected,

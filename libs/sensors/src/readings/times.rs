@@ -23,7 +23,7 @@ static OFFSET: LazyLock<Regex> =
 static ZONE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^z$|\b(utc|gmt|kst)\b"));
 
 /// A time as it is written, before it is known which of its numbers is the day.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Written {
     numbers: [i16; 3],
     /// None where the writing leaves it open.
@@ -76,13 +76,16 @@ impl Written {
     }
 }
 
-/// Milliseconds since 1970. Of an hour that the clocks repeat, this is the first.
-pub fn instant(time: DateTime, offset: Option<i32>, zone: &TimeZone) -> Option<i64> {
-    let stamp = match offset {
-        Some(seconds) => Offset::from_seconds(seconds).ok()?.to_timestamp(time),
-        None => zone.to_timestamp(time),
+/// Milliseconds since 1970: the earlier and the later, which differ in an hour that the clocks repeat.
+pub fn instants(time: DateTime, offset: Option<i32>, zone: &TimeZone) -> Option<[i64; 2]> {
+    let stamps = match offset {
+        Some(seconds) => [Offset::from_seconds(seconds).ok()?.to_timestamp(time).ok()?; 2],
+        None => {
+            let local = zone.to_ambiguous_timestamp(time);
+            [local.compatible().ok()?, local.later().ok()?]
+        }
     };
-    stamp.ok().map(|stamp| stamp.as_millisecond())
+    Some(stamps.map(Timestamp::as_millisecond))
 }
 
 /// A number is a time only in a column that is named as one.
@@ -93,7 +96,8 @@ pub fn parse(text: &str) -> Option<Written> {
             let clock = figure(clock)
                 .filter(|part| *part < 1.0)
                 .map(|part| (part * 86_400.0).round() as i64 * 1000)
-                .or_else(|| clock_of(clock));
+                .or_else(|| clock_of(clock))
+                .or_else(|| since_midnight(&[clock], ""));
             Some(Written { clock: Some(clock?), ..from_number(day)? })
         }
         _ if text.bytes().all(|byte| byte.is_ascii_digit() || b".,".contains(&byte)) => {
@@ -134,7 +138,8 @@ pub fn clock_of(text: &str) -> Option<i64> {
 }
 
 fn since_midnight(parts: &[&str], around: &str) -> Option<i64> {
-    let part = |at: usize| parts.get(at).map_or(Some(0), |part| part.parse::<i64>().ok());
+    let part =
+        |at: usize| parts.get(at).map_or(Some(0), |part| part.parse::<u8>().ok().map(i64::from));
     // Some write no more of "pm" than its first letter.
     let letter = around.trim_end().rsplit(|c: char| c.is_ascii_digit()).next().map(str::trim);
     let has = |marks: [&str; 3]| {

@@ -1,5 +1,6 @@
 //! Gathers values into one track for each probe, in standard units and with their instants.
 
+use smartfarm_schemas::devices::{DeviceColumn, IGNORE};
 use std::collections::HashMap;
 
 use jiff::tz::TimeZone;
@@ -7,14 +8,16 @@ use smartfarm_language::clean;
 use smartfarm_schemas::limits::MAX_LABEL_CHARS;
 use smartfarm_schemas::readings::{DateOrder, Readings, Receipt};
 use smartfarm_schemas::time::{DAY, Time};
-use smartfarm_schemas::zones::{Doubt, Probe, Zone};
+use smartfarm_schemas::zones::{Doubt, Mapping, Probe, Zone};
 
-use crate::readings::Parsed;
 use crate::readings::clock::{Clock, EARLIEST, Stated};
 use crate::readings::doubts::{doubts, question};
-use crate::readings::names::{Named, name};
-use crate::readings::times::{Written, instant};
-use crate::series::{Sample, standard};
+use crate::readings::makes::Known;
+use crate::readings::names::{Named, mapping_of, name};
+use crate::readings::sums::{self, RADIATION_SUM};
+use crate::readings::times::{Written, instants};
+use crate::readings::{Parsed, autumn};
+use crate::series::{CLOCK_SLACK, Sample, standard};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Track {
@@ -30,6 +33,18 @@ pub(crate) struct Label<'a> {
     pub header: &'a str,
     pub below: &'a [&'a str],
     pub repeat: usize,
+    /// What its maker means by it.
+    pub known: Option<Known>,
+}
+
+impl Label<'_> {
+    /// The grower's word goes before the maker's.
+    pub fn named(&self, told: Option<&Mapping>) -> Named {
+        let makers = self.known.map(|(metric, _)| Mapping { metric: metric.into(), unit: None });
+        let below =
+            Vec::from_iter(self.below.iter().copied().chain(self.known.map(|(_, unit)| unit)));
+        name(self.header, &below, told.or(makers.as_ref()))
+    }
 }
 
 pub(crate) struct Tracks<'a> {
@@ -40,6 +55,8 @@ pub(crate) struct Tracks<'a> {
     pub receipt: Receipt,
     pub stated: Stated,
     clock: Clock,
+    /// Of each time that the clocks show twice, the later instant by the earlier.
+    later: HashMap<i64, i64>,
     places: HashMap<String, usize>,
     tracks: Vec<(Named, Track)>,
 }
@@ -54,6 +71,7 @@ impl<'a> Tracks<'a> {
             receipt: Receipt::default(),
             stated: Stated::default(),
             clock,
+            later: HashMap::new(),
             places: HashMap::new(),
             tracks: vec![],
         }
@@ -65,7 +83,14 @@ impl<'a> Tracks<'a> {
             .wall_clock(order)
             .ok_or_else(|| format!("there is no such date, read as {}", order.as_str()))?;
         let shift = if let Clock::Wrong(lag) = self.clock { lag } else { 0 };
-        let time = instant(wall_clock, written.offset, &self.time_zone)
+        let time = instants(wall_clock, written.offset, &self.time_zone)
+            .map(|[earlier, later]| {
+                if self.is_live() && (self.received.0 - later).abs() <= CLOCK_SLACK {
+                    return later;
+                }
+                self.later.extend((earlier < later).then_some((earlier, later)));
+                earlier
+            })
             .inspect(|time| self.stated.note(*time, written.offset.is_none()))
             .map(|time| time + shift)
             .filter(|time| (EARLIEST..self.received.0 + DAY).contains(time));
@@ -97,7 +122,15 @@ impl<'a> Tracks<'a> {
 
     fn begin(&self, label: &Label<'_>) -> (Named, Track) {
         let short = |text: &str| clean(text).chars().take(MAX_LABEL_CHARS).collect::<String>();
-        let (named, header) = (name(label.header, label.below, self.zone), short(label.header));
+        let header = short(label.header);
+        let column = if label.repeat > 0 {
+            format!("{header} #{}", label.repeat + 1)
+        } else {
+            header.clone()
+        };
+        let own = self.zone.devices.get(&self.message.device).map(|device| &device.columns);
+        let told = own.and_then(|own| mapping_of(&column, own));
+        let named = label.named(told.or(mapping_of(label.header, &self.zone.columns)));
         let unit =
             named.metric.as_deref().and_then(standard).map(|standard| standard.unit.to_owned());
         let probe = Probe {
@@ -107,11 +140,7 @@ impl<'a> Tracks<'a> {
                 .join("/")
                 .trim_end_matches('/')
                 .to_owned(),
-            column: if label.repeat > 0 {
-                format!("{header} #{}", label.repeat + 1)
-            } else {
-                header
-            },
+            column,
         };
         (named, Track { probe, samples: vec![], doubt: None })
     }
@@ -134,17 +163,39 @@ impl<'a> Tracks<'a> {
             .collect();
         let columns = self.tracks.iter().zip(&values).map(|((named, _), own)| (named, &own[..]));
         let (doubts, is_untimed) = (doubts(&Vec::from_iter(columns)), self.stated.span.is_none());
-        let mut tracks = Vec::new();
-        for ((_, mut track), doubt) in self.tracks.into_iter().zip(doubts) {
+        let (mut tracks, mut columns) = (Vec::new(), Vec::new());
+        for ((named, mut track), doubt) in self.tracks.into_iter().zip(doubts) {
             warnings.extend(doubt.map(|doubt| question(&track.probe.column, doubt)));
+            if !self.later.is_empty() {
+                autumn::place(&mut track.samples, &self.later);
+            }
             set_apart(&mut track.samples, is_untimed);
-            tracks.push(Track { doubt, ..track });
+            columns.push(DeviceColumn {
+                name: track.probe.column.clone(),
+                value: track.samples.last().map(|(_, value)| *value),
+                metric: if named.is_ignored { Some(IGNORE.into()) } else { named.metric },
+                unit: named.unit,
+                looks_like: doubt,
+            });
+            tracks.extend((!named.is_ignored).then_some(Track { doubt, ..track }));
         }
+        tracks.extend(power_of_sums(&tracks));
         self.receipt.rejected_rows.sort_by_key(|row| row.line);
         let is_by_arrival = is_untimed || matches!(clock, Clock::Wrong(_));
         let lag = if let Clock::Behind(lag) = clock { Some(lag) } else { None };
-        Parsed { tracks, receipt: self.receipt, is_by_arrival, lag }
+        Parsed { tracks, columns, receipt: self.receipt, is_by_arrival, lag }
     }
+}
+
+/// Where a log has radiation only as a sum.
+fn power_of_sums(tracks: &[Track]) -> Option<Track> {
+    const POWER: &str = "solar_radiation";
+    let of = |metric: &str| tracks.iter().find(|track| track.probe.metric == metric);
+    let Track { probe, samples, .. } = of(RADIATION_SUM).filter(|_| of(POWER).is_none())?;
+    let samples = Some(sums::power(&probe.column, samples)).filter(|all| !all.is_empty())?;
+    let probe =
+        Probe { metric: POWER.into(), unit: Some(standard(POWER)?.unit.into()), ..probe.clone() };
+    Some(Track { probe, samples, doubt: None })
 }
 
 /// Values that share a time, or have none, are put a millisecond apart so that all are kept. A row that

@@ -1,5 +1,6 @@
 //! Units as loggers spell them, and their way to the standard ones.
 
+use smartfarm_schemas::devices::IGNORE;
 use smartfarm_schemas::wire::Malformed;
 use smartfarm_schemas::zones::Mapping;
 
@@ -26,9 +27,10 @@ const fn unit(
     Unit { name, base, scale, shift, spellings }
 }
 
-static UNITS: [Unit; 24] = [
+static UNITS: [Unit; 30] = [
     unit("°C", "°C", 1.0, 0.0, "°c ℃ c ºc ˚c oc *c degc deg_c degreesc celsius cel 도"),
     unit("°F", "°C", 1.0 / 1.8, -32.0 / 1.8, "°f ℉ f ºf ˚f *f degf deg_f degreesf fahrenheit"),
+    unit("0.1 °C", "°C", 0.1, 0.0, "0.1°c 0.1c 0.1degc"),
     unit("K", "°C", 1.0, -273.15, "k kelvin"),
     unit("%", "%", 1.0, 0.0, "% ％ %rh rh% pct percent vol% %vwc"),
     unit("ratio", "%", 100.0, 0.0, "ratio fraction m3/m3"),
@@ -49,6 +51,11 @@ static UNITS: [Unit; 24] = [
     unit("lm/ft²", "lx", 10.763_9, 0.0, "lum/ft2 lm/ft2 fc"),
     unit("W/m²", "W/m²", 1.0, 0.0, "w/m2 wm-2"),
     unit("kW/m²", "W/m²", 1000.0, 0.0, "kw/m2"),
+    unit("MJ/m²", "MJ/m²", 1.0, 0.0, "mj/m2 mjm-2"),
+    unit("kJ/m²", "MJ/m²", 0.001, 0.0, "kj/m2"),
+    unit("J/cm²", "MJ/m²", 0.01, 0.0, "j/cm2 jcm-2"),
+    unit("Wh/m²", "MJ/m²", 0.0036, 0.0, "wh/m2"),
+    unit("kWh/m²", "MJ/m²", 3.6, 0.0, "kwh/m2"),
     unit("µmol/m²/s", "µmol/m²/s", 1.0, 0.0, "umol/m2/s umol/m2s umol/s/m2 umolm-2s-1 umol"),
     unit("mol/m²/d", "mol/m²/d", 1.0, 0.0, "mol/m2/d mol/m2/day"),
 ];
@@ -56,6 +63,10 @@ static UNITS: [Unit; 24] = [
 impl Unit {
     pub fn to_base(&self, value: f64) -> f64 {
         value * self.scale + self.shift
+    }
+
+    pub fn of_base(&self, value: f64) -> f64 {
+        (value - self.shift) / self.scale
     }
 }
 
@@ -67,14 +78,18 @@ pub fn named(text: &str) -> Option<&'static Unit> {
         .replace('²', "2")
         .replace('³', "3")
         .replace('㎡', "m2")
-        .replace('㎥', "m3");
+        .replace('㎥', "m3")
+        .replace('㎠', "cm2");
     UNITS.iter().find(|unit| unit.spellings.split(' ').any(|spelling| spelling == plain))
 }
 
 pub fn check_mapping(Mapping { metric, unit }: &Mapping) -> Result<(), Malformed> {
+    if metric == IGNORE {
+        return Ok(());
+    }
     let Some(standard) = standard(metric) else {
         return Err(Malformed(format!(
-            "{metric:?} is not a standard metric, such as air_temperature or relative_humidity"
+            "{metric:?} is not a standard metric, such as air_temperature or relative_humidity, nor {IGNORE}"
         )));
     };
     match unit {

@@ -191,8 +191,9 @@ impl Reader {
         );
         let (mut blocks, mut cells) = (self.blocks(caption)?, Vec::new());
         for cell in body.chunk_by(|_, next| next.tag != LIST).filter(|cell| cell[0].tag == LIST) {
-            let [column, row, rows] = [8, 10, 14].map(|offset| cell[0].u16_at(offset).unwrap_or(0));
-            cells.push(Cell { row, column, rows, content: self.blocks(cell)? });
+            let [column, row, columns, rows] =
+                [8, 10, 12, 14].map(|offset| cell[0].u16_at(offset).unwrap_or(0));
+            cells.push(Cell { row, column, rows, columns, content: self.blocks(cell)? });
         }
         blocks.push(Block::Table(cells));
         Ok(blocks)

@@ -137,6 +137,7 @@ impl Reader<'_> {
                 row: value("cellAddr", "rowAddr").unwrap_or(0),
                 column: value("cellAddr", "colAddr").unwrap_or(0),
                 rows: value("cellSpan", "rowSpan").unwrap_or(1),
+                columns: value("cellSpan", "colSpan").unwrap_or(1),
                 content: find(source, &["subList"])
                     .map(|list| self.blocks(list))
                     .transpose()?

@@ -1,3 +1,4 @@
+use crate::readers::symbols::Font;
 use std::collections::HashMap;
 
 use roxmltree::Node;
@@ -12,6 +13,8 @@ use crate::readers::pictures::Pictures;
 
 pub const MAIN_PART: &str = "word/document.xml";
 const TITLE_RANK: u32 = 0;
+/// Styles may be based on each other in a circle.
+const MOST_BASES: usize = 10;
 
 struct Reader<'a> {
     archive: &'a mut Archive,
@@ -25,6 +28,7 @@ struct Style {
     heading_rank: Option<u32>,
     is_caption: bool,
     list: Option<(usize, usize)>,
+    font: Option<Font>,
 }
 
 pub fn read(mut archive: Archive) -> Result<Document, Unreadable> {
@@ -53,6 +57,12 @@ fn is_struck_out(run: Node<'_, '_>) -> bool {
     strikes.any(|strike| !matches!(attribute(strike, "val"), Some("0" | "false" | "off")))
 }
 
+/// That a run or a style sets for Latin letters.
+fn font(holder: Node<'_, '_>) -> Option<Font> {
+    let fonts = find(holder, &["rPr", "rFonts"])?;
+    attribute(fonts, "ascii").or(attribute(fonts, "hAnsi")).map(Font::named)
+}
+
 fn outline_rank(holder: Node<'_, '_>) -> Option<u32> {
     // Level 9 means body text.
     number(find(holder, &["pPr", "outlineLvl"])?, "val")
@@ -62,7 +72,13 @@ fn outline_rank(holder: Node<'_, '_>) -> Option<u32> {
 
 /// By style id. Ids are translated in a Korean Word, but the built-in names are not.
 fn styles(root: Node<'_, '_>) -> HashMap<String, Style> {
-    let read = |style: Node<'_, '_>| {
+    let by_id = HashMap::<_, _>::from_iter(
+        children(root, "style").map(|own| (attribute(own, "styleId"), own)),
+    );
+    let based_on =
+        |style: &Node<'_, '_>| by_id.get(&attribute(find(*style, &["basedOn"])?, "val")).copied();
+    let read = |style| {
+        let font = std::iter::successors(Some(style), based_on).take(MOST_BASES).find_map(font);
         let name = attribute(find(style, &["name"])?, "val")?.to_lowercase();
         let by_name = if name == "title" {
             Some(TITLE_RANK)
@@ -72,7 +88,7 @@ fn styles(root: Node<'_, '_>) -> HashMap<String, Style> {
         let (heading_rank, list) = (by_name.or_else(|| outline_rank(style)), lists::place(style));
         Some((
             attribute(style, "styleId")?.to_owned(),
-            Style { heading_rank, is_caption: name == "caption", list },
+            Style { heading_rank, is_caption: name == "caption", list, font },
         ))
     };
     children(root, "style").filter_map(read).collect()
@@ -108,6 +124,14 @@ impl Reader<'_> {
         Ok(paragraph.finish(style.heading_rank.or_else(|| outline_rank(node))).collect())
     }
 
+    fn font_of(&self, text: Node<'_, '_>) -> Option<Font> {
+        let styled = |holder: Node<'_, '_>, path| {
+            self.styles.get(attribute(find(holder, path)?, "val")?)?.font
+        };
+        let (run, paragraph) = (text.parent()?, text.ancestors().find(|own| name(*own) == "p")?);
+        font(run).or(styled(run, &["rPr", "rStyle"])).or(styled(paragraph, &["pPr", "pStyle"]))
+    }
+
     fn inline(
         &mut self,
         parent: Node<'_, '_>,
@@ -115,7 +139,16 @@ impl Reader<'_> {
     ) -> Result<(), Unreadable> {
         for node in parent.children() {
             match name(node) {
-                "t" => paragraph.text.push_str(node.text().unwrap_or_default()),
+                "t" => {
+                    let font = self.font_of(node).unwrap_or_default();
+                    paragraph.text.push_str(&font.read(node.text().unwrap_or_default()))
+                }
+                "sym" | "symEx" => {
+                    let font = Font::named(attribute(node, "font").unwrap_or("Symbol"));
+                    let code = u32::from_str_radix(attribute(node, "char").unwrap_or(""), 16);
+                    let sign = String::from_iter(code.ok().and_then(char::from_u32));
+                    paragraph.text.push_str(&font.read(&sign))
+                }
                 "r" if is_struck_out(node) => {}
                 "rPr"
                     if find(node, &["vertAlign"])
@@ -156,20 +189,15 @@ impl Reader<'_> {
             for source in descendants(source_row, "tc").filter(is_own) {
                 let continues = find(source, &["tcPr", "vMerge"])
                     .is_some_and(|merge| attribute(merge, "val") != Some("restart"));
-                match cells
-                    .iter_mut()
-                    .rev()
-                    .filter(|_| continues)
-                    .find(|above| above.column == column)
-                {
+                let span = find(source, &["tcPr", "gridSpan"]).and_then(|own| number(own, "val"));
+                let columns = span.unwrap_or(1);
+                let mut above = cells.iter_mut().rev().take_while(|_| continues);
+                match above.find(|above| above.column == column) {
                     Some(above) => above.rows += 1,
-                    None => cells.push(Cell::single(row, column, self.blocks(source)?)),
+                    None => cells
+                        .push(Cell { columns, ..Cell::single(row, column, self.blocks(source)?) }),
                 }
-                column = column.saturating_add(
-                    find(source, &["tcPr", "gridSpan"])
-                        .and_then(|span| number(span, "val"))
-                        .unwrap_or(1),
-                );
+                column = column.saturating_add(columns);
             }
         }
         Ok(Block::Table(cells))

@@ -1,9 +1,13 @@
-//! Word, PowerPoint and Excel in their Open XML formats.
+//! Word, PowerPoint and Excel.
 
 pub mod docx;
 mod lists;
 mod math;
+pub mod older;
 pub mod pptx;
+mod shapes;
+pub mod values;
+pub mod workbook;
 pub mod xlsx;
 
 use roxmltree::Node;

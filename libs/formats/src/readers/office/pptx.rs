@@ -1,5 +1,7 @@
 //! A slide is a page.
 
+use super::shapes::{Placeholder, Shape, bounds, in_reading_order, placeholders};
+use crate::readers::symbols::Font;
 use std::collections::HashMap;
 
 use roxmltree::Node;
@@ -30,9 +32,8 @@ pub fn read(mut archive: Archive) -> Result<Document, Unreadable> {
             .ok_or_else(|| Unreadable::Corrupt("its part is missing".into()))
             .and_then(|slide| read_part(&mut archive, slide))
         {
-            Ok(mut content) => {
-                content.sort_by_key(|block| !matches!(block, Block::Heading(..)));
-                if let (1, Some(Block::Heading(_, title))) = (page, content.first()) {
+            Ok(content) => {
+                if let (1, Some(Block::Heading(0, title))) = (page, content.first()) {
                     outline.title(title);
                 }
                 blocks::write(content, &mut outline, &mut pictures);
@@ -48,7 +49,15 @@ pub fn read(mut archive: Archive) -> Result<Document, Unreadable> {
 
 fn read_part(archive: &mut Archive, part: &str) -> Result<Vec<Block>, Unreadable> {
     let links = archive.links(part)?;
-    let mut content = archive.xml(part, |archive, root| shapes(archive, &links, root))?;
+    let mut kept = Vec::new();
+    if let Some(layout) = links.values().find(|target| target.contains("slideLayouts/")) {
+        let master = archive.links(layout)?.into_values().find(|own| own.contains("slideMasters/"));
+        for part in [layout].into_iter().chain(&master) {
+            kept.extend(archive.xml(part, |_, root| Ok(placeholders(root)))?);
+        }
+    }
+    let mut content =
+        in_reading_order(archive.xml(part, |archive, root| shapes(archive, &links, &kept, root))?);
     if let Some(notes) = links
         .values()
         .find(|target| target.contains("notesSlides/") && !part.contains("notesSlides/"))
@@ -61,41 +70,58 @@ fn read_part(archive: &mut Archive, part: &str) -> Result<Vec<Block>, Unreadable
 fn shapes(
     archive: &mut Archive,
     links: &HashMap<String, String>,
+    kept: &[Placeholder],
     parent: Node<'_, '_>,
-) -> Result<Vec<Block>, Unreadable> {
-    let mut content = Vec::new();
+) -> Result<Vec<Shape>, Unreadable> {
+    let mut all = Vec::new();
     for node in parent.children() {
         let linked = |id| attribute(node, id).and_then(|id| links.get(id));
         let placeholder = find(node, &["nvSpPr", "nvPr", "ph"])
             .and_then(|placeholder| attribute(placeholder, "type"));
-        match (name(node), placeholder) {
-            ("Fallback" | "bg", _) | ("sp", Some("sldNum" | "ftr" | "hdr" | "dt")) => {}
+        let content = match (name(node), placeholder) {
+            ("Fallback" | "bg", _) | ("sp", Some("sldNum" | "ftr" | "hdr" | "dt")) => continue,
             ("sp", Some("title" | "ctrTitle")) => {
-                content.push(Block::Heading(0, flat_text(&paragraphs(node))))
+                vec![Block::Heading(0, flat_text(&paragraphs(node)))]
             }
-            ("sp", _) => content.extend(paragraphs(node)),
-            ("tbl", _) => content.push(table(node)),
+            ("sp", _) => paragraphs(node),
+            ("tbl", _) => vec![table(node)],
             ("blip", _) if let Some(part) = linked("embed") => {
-                content.push(picture(node, archive.bytes(part)?))
+                vec![picture(node, archive.bytes(part)?)]
             }
             ("chart", _) if let Some(part) = linked("id") => {
-                content.extend(archive.xml(part, |_, root| Ok(chart(root)))?)
+                archive.xml(part, |_, root| Ok(chart(root)))?
             }
             // SmartArt keeps its text in a part of its own.
             ("relIds", _) if let Some(part) = linked("dm") => {
-                content.extend(archive.xml(part, |_, root| Ok(paragraphs(root)))?)
+                archive.xml(part, |_, root| Ok(paragraphs(root)))?
             }
-            _ => content.extend(shapes(archive, links, node)?),
-        }
+            _ => {
+                all.extend(shapes(archive, links, kept, node)?);
+                continue;
+            }
+        };
+        let shape =
+            node.ancestors().find(|own| ["sp", "pic", "graphicFrame"].contains(&name(*own)));
+        all.push(Shape { bounds: shape.and_then(|own| bounds(own, kept)), content });
     }
-    Ok(content)
+    Ok(all)
+}
+
+/// A run has one font for its letters, and another for the private area.
+fn text_of(text: Node<'_, '_>) -> String {
+    let [letters, signs] = ["latin", "sym"].map(|kind| {
+        let font = text.parent().and_then(|run| find(run, &["rPr", kind]));
+        font.and_then(|own| attribute(own, "typeface")).map(Font::named).unwrap_or_default()
+    });
+    let written = text.text().unwrap_or_default().chars();
+    letters.read(&String::from_iter(written.map(|c| signs.private(c))))
 }
 
 fn paragraphs(holder: Node<'_, '_>) -> Vec<Block> {
     fn inline(parent: Node<'_, '_>, paragraph: &mut Paragraph) {
         for node in parent.children() {
             match name(node) {
-                "t" => paragraph.text.push_str(node.text().unwrap_or_default()),
+                "t" => paragraph.text.push_str(&text_of(node)),
                 "r" if find(node, &["rPr"])
                     .and_then(|format| attribute(format, "strike"))
                     .is_some_and(|strike| strike != "noStrike") => {}
@@ -125,6 +151,7 @@ fn table(table: Node<'_, '_>) -> Block {
                 row,
                 column,
                 rows: number(source, "rowSpan").unwrap_or(1),
+                columns: number(source, "gridSpan").unwrap_or(1),
                 content: paragraphs(source),
             });
         }

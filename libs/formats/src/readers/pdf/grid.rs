@@ -11,6 +11,7 @@ use super::lines::{self, Line};
 const NEAR: f64 = 3.0;
 /// A box with more glyphs than this in one cell is a frame around the page's text.
 const FULLEST_CELL: usize = 700;
+const MOST_UPPER_HEADER_ROWS: usize = 2;
 
 pub struct Table {
     pub bounds: Rect,
@@ -137,7 +138,11 @@ impl Grid {
         }
         let contents: BTreeMap<Cell, Vec<Line>> =
             contents.into_iter().map(|(cell, glyphs)| (cell, lines::assemble(&glyphs))).collect();
-        owners.iter_mut().for_each(Vec::dedup);
+        owners.dedup();
+        for at in (0..owners.len()).rev() {
+            let below = owners.get(at + 1).filter(|_| at < MOST_UPPER_HEADER_ROWS);
+            owners[at] = cells_of(&owners[at], below.map_or(&[], Vec::as_slice));
+        }
         owners.dedup();
         let is_one_ruled_row = owners.len() == 2;
         let mut rows = Vec::new();
@@ -152,6 +157,17 @@ impl Grid {
         }
         Some(Table { bounds, rows })
     }
+}
+
+/// Each cell of a row once, but a header's once for each cell that it stands over.
+fn cells_of(squares: &[Cell], below: &[Cell]) -> Vec<Cell> {
+    let is_title = squares.iter().all(|cell| *cell == squares[0]);
+    let is_kept = |at: &usize| {
+        *at == 0
+            || squares[*at] != squares[at - 1]
+            || (!is_title && below.iter().any(|(_, column)| column == at))
+    };
+    (0..squares.len()).filter(is_kept).map(|at| squares[at]).collect()
 }
 
 /// Some tables rule their columns only. Where most cells have as many lines as each other, each line is a row.

@@ -1,5 +1,7 @@
 //! Runs a page's drawing commands and keeps its glyphs and its straight lines.
 
+use hayro_interpret::Paint;
+use hayro_syntax::object::{Dict, Name};
 use std::collections::{HashMap, HashSet};
 use std::f64::consts::FRAC_PI_2;
 use std::mem::take;
@@ -21,6 +23,10 @@ const THICKEST_RULE: f64 = 3.0;
 const MOST_RULES: usize = 5000;
 /// How much heavier a glyph counts that is outlined or drawn twice.
 const FAKE_BOLD: f64 = 1.5;
+/// Radians off the page's axes. The text layer of a crooked scan stays below it.
+const LEAST_SLANT: f64 = 0.15;
+/// Of black, on white paper.
+const FAINTEST_INK: f32 = 0.45;
 /// Fonts measure in thousandths of their size.
 const EM: f64 = 1000.0;
 
@@ -33,6 +39,29 @@ pub struct Glyph {
     pub size: f64,
     /// How thick its strokes are, in ems, or 0 if that is not known. Many fonts do not say whether they are bold.
     pub weight: f64,
+    pub look: Look,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Look {
+    pub is_slanted: bool,
+    pub is_faint: bool,
+    /// As text on a coloured band is.
+    pub is_white: bool,
+}
+
+impl Look {
+    fn of(slant: f64, paint: &Paint<'_>) -> Self {
+        let ink = match paint {
+            Paint::Color(colour) => {
+                let [red, green, blue, alpha] = colour.to_rgba().components();
+                alpha * (1.0 - (red + green + blue) / 3.0)
+            }
+            Paint::Pattern(_) => 1.0,
+        };
+        let is_slanted = slant.abs() > LEAST_SLANT;
+        Self { is_slanted, is_faint: ink < FAINTEST_INK, is_white: ink < 0.02 }
+    }
 }
 
 pub struct Layer {
@@ -54,9 +83,11 @@ pub struct Ink {
     weights: HashMap<u128, f64>,
     bounds: Rect,
     /// By quarter turns from upright.
-    glyphs: [Vec<Glyph>; 4],
+    pub glyphs: [Vec<Glyph>; 4],
     rules: Vec<Rect>,
     undecodable: usize,
+    /// For each open stretch of marked content, whether it calls itself a watermark.
+    marks: Vec<bool>,
     pub pictures: Vec<Placed>,
     /// Decoding pictures is slow, so it is done only for these keys.
     to_decode: HashSet<u128>,
@@ -173,6 +204,9 @@ fn stroke_thickness(outline: &BezPath) -> f64 {
 
 impl<'a> Device<'a> for Ink {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
+        if self.marks.contains(&true) {
+            return;
+        }
         // Word processors make a font bold by outlining it.
         let emphasis = if matches!(mode, DrawMode::FillAndStroke(..)) { FAKE_BOLD } else { 1.0 };
         for glyph in run.glyphs() {
@@ -199,12 +233,12 @@ impl<'a> Device<'a> for Ink {
             let along = place * Point::new(1.0, 0.0) - origin;
             let size = (place * Point::new(0.0, EM) - origin).length();
             if size.is_normal() && self.bounds.inflate(size, size).contains(origin) {
-                let turns = (along.atan2() / FRAC_PI_2).round().rem_euclid(4.0) as usize;
+                let quarters = (along.atan2() / FRAC_PI_2).round();
+                let turns = quarters.rem_euclid(4.0) as usize;
+                let look = Look::of(along.atan2() - quarters * FRAC_PI_2, &props.paint);
                 let width = along.length() * advance.map_or(EM / 2.0, f64::from);
-                self.add_glyph(
-                    turns,
-                    Glyph { text, origin: turn_upright(turns) * origin, width, size, weight },
-                );
+                let origin = turn_upright(turns) * origin;
+                self.add_glyph(turns, Glyph { text, origin, width, size, weight, look });
             }
         }
     }
@@ -230,6 +264,15 @@ impl<'a> Device<'a> for Ink {
             placed.raster = scan::decode(&image, props.transform);
         }
         self.pictures.push(placed);
+    }
+
+    fn begin_marked_content(&mut self, _: &[u8], properties: Option<&Dict<'_>>) {
+        let kind = properties.and_then(|own| own.get::<Name<'_>>(&b"Subtype"[..]));
+        self.marks.push(kind.is_some_and(|kind| kind.as_str() == "Watermark"));
+    }
+
+    fn end_marked_content(&mut self) {
+        self.marks.pop();
     }
 
     fn push_clip_path(&mut self, _: &ClipPath) {}

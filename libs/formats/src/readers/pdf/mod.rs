@@ -9,10 +9,11 @@ mod headings;
 mod ink;
 mod lines;
 mod margins;
-mod order;
+pub mod order;
 mod pages;
 mod scan;
 mod threads;
+mod watermarks;
 
 use grid::Table;
 use hayro_interpret::kurbo::Rect;

@@ -14,7 +14,7 @@ use smartfarm_pictures::ocr::{self, Expect};
 use super::figures::{self, Figure};
 use super::ink::Reader;
 use super::threads::in_order;
-use super::{Sheet, grid, lines};
+use super::{Sheet, grid, lines, watermarks};
 use crate::document::Unreadable;
 use crate::readers::Contents;
 use crate::readers::pictures::{Pictures, Shrunk};
@@ -142,6 +142,7 @@ impl Pages {
 /// None if the page is damaged.
 fn lay_out<'a>(reader: &mut Reader<'a>, page: u32, source: &Page<'a>) -> Option<Layout> {
     let mut ink = guarded(|| Some(reader.read(source))).filter(|ink| !ink.is_garbled())?;
+    watermarks::remove(&mut ink.glyphs);
     let large = ink
         .pictures
         .iter()

@@ -1,5 +1,11 @@
 //! Whole messages and logs, as devices send them.
 
+mod devices;
+mod exports;
+
+use std::collections::BTreeMap;
+
+use crate::series::standard;
 use proptest::prelude::*;
 use serde_json::json;
 use smartfarm_schemas::ids::Place;
@@ -24,6 +30,21 @@ fn parse_body(body: &Body, zone: serde_json::Value) -> Result<Parsed, String> {
 
 fn parse(bytes: impl AsRef<[u8]>) -> Parsed {
     parse_body(&Body::of(bytes.as_ref()).unwrap(), json!({"timezone": "Asia/Seoul"})).unwrap()
+}
+
+/// Of each standard metric, as `METRIC LOWEST HIGHEST COUNT`.
+fn ranges(parsed: &Parsed) -> String {
+    let mut values = BTreeMap::<_, Vec<f64>>::new();
+    for track in parsed.tracks.iter().filter(|own| standard(&own.probe.metric).is_some()) {
+        let held = if track.doubt.is_some() { " held" } else { "" };
+        let own = values.entry(format!("{}{held}", track.probe.metric)).or_default();
+        own.extend(track.samples.iter().map(|(_, value)| (value * 100.0).round() / 100.0));
+    }
+    let range = |(metric, mut all): (String, Vec<f64>)| {
+        all.sort_by(f64::total_cmp);
+        format!("{metric} {} {} {}", all[0], all[all.len() - 1], all.len())
+    };
+    Vec::from_iter(values.into_iter().map(range)).join(", ")
 }
 
 /// Each value as `DEVICE METRIC TIME VALUE`, sorted.
@@ -226,6 +247,11 @@ fn a_unit_that_was_assumed_and_looks_wrong_is_told() {
 #[test]
 fn a_devices_remark_is_a_rejected_row_and_no_header() {
     let body = Body::of(b"Failed to read temperature").unwrap().under("time,temp,rh\n");
-    assert_eq!(parse_body(&body, json!({})).unwrap().receipt.rejected, 1);
+    let live = Readings::new(
+        Place::parse("farm", "zone").unwrap(),
+        "d".parse().unwrap(),
+        Default::default(),
+    );
+    assert_eq!(body.parse(&live, &Zone::default(), Time::now()).unwrap().receipt.rejected, 1);
     assert!(matches!(Body::of(b"air temperature"), Ok(Body::Table(_))));
 }

@@ -1,0 +1,1 @@
+"""Tests with the programs and libraries that others use to reach smartfarm."""
