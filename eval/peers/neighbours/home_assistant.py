@@ -1,4 +1,4 @@
-"""A real Home Assistant on the embedded broker. `make test-home-assistant` runs this file.
+"""A real Home Assistant on the broker and /v1. `make test-home-assistant` runs this file.
 
 It needs a Python of its own, so its name keeps pytest from collecting it with the others.
 `-p homeassistant` imports that package first, because it puts its own fork in the place of httpx.
@@ -10,6 +10,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from homeassistant import auth, bootstrap, config_entries, core, loader
@@ -54,7 +55,8 @@ async def home_assistant(folder: Path) -> AsyncIterator[core.HomeAssistant]:
         hass.config_entries = config_entries.ConfigEntries(hass, {})
         assert await bootstrap.async_load_base_functionality(hass)
         hass.auth = await auth.auth_manager_from_config(hass, [], [])
-        # MQTT needs the web server only to take uploaded certificates.
+        # The web server would only take MQTT's certificates and serve the conversation's routes.
+        hass.http = Mock(spec=["register_view"])
         for left_out in ["http", "file_upload"]:
             hass.config.components.add(left_out)
         assert await async_setup_component(hass, "homeassistant", {})
@@ -73,6 +75,23 @@ async def add_mqtt(hass: core.HomeAssistant, broker: tuple[str, int], protocol: 
     result = await flows.async_configure(form["flow_id"], filled | {"other_settings": others})
     assert result["type"] == "create_entry", f"the form says {result.get('errors')}"
     assert result["result"].state is config_entries.ConfigEntryState.LOADED
+
+
+async def add_llama_cpp(hass: core.HomeAssistant, base_url: str, model: str) -> str:
+    """Fills in its two forms, and gives the id of the new conversation agent."""
+    flows = hass.config_entries.flow
+    form = await flows.async_init("llama_cpp", context={"source": config_entries.SOURCE_USER})
+    form = await flows.async_configure(form["flow_id"], {"base_url": base_url})
+    assert form["step_id"] == "model", f"the form says {form.get('errors')}"
+    assert model in form["data_schema"].schema["chat_model"].config["options"]
+    result = await flows.async_configure(form["flow_id"], {"chat_model": model})
+    assert result["type"] == "create_entry", f"the form says {result.get('errors')}"
+    entry = result["result"]
+    assert entry.state is config_entries.ConfigEntryState.LOADED
+    assert entry.data["streaming"], "its trial of a streamed completion failed"
+    registry = entity_registry.async_get(hass)
+    (agent,) = entity_registry.async_entries_for_config_entry(registry, entry.entry_id)
+    return str(agent.entity_id)
 
 
 async def shown(
@@ -149,3 +168,23 @@ def test_a_frost_turns_the_advisory_on(seen: Seen) -> None:
 def test_home_assistant_asks_for_no_repair(seen: Seen) -> None:
     """It asks for one where the broker lacks MQTT 5."""
     assert seen.repairs == []
+
+
+def test_assist_speaks_the_reading_of_its_own_zone(system: System, tmp_path: Path) -> None:
+    for zone, value in {"nursery": 23.4, "store": 12.7}.items():
+        system.http.put(f"zones/{zone}", json={"names": [zone.title()]}).raise_for_status()
+        system.http.post(f"readings/{zone}", json={"air_temperature": value}).raise_for_status()
+    system.settle()
+
+    async def ask() -> str:
+        async with home_assistant(tmp_path) as hass:
+            agent = await add_llama_cpp(hass, f"{system.url}/v1", "default/nursery:voice")
+            question = {"agent_id": agent, "text": "What is the temperature?"}
+            reply = await hass.services.async_call(
+                "conversation", "process", question, blocking=True, return_response=True
+            )
+            return str(reply["response"]["speech"]["plain"]["speech"])
+
+    speech = asyncio.run(ask())
+    assert "23.4 degrees" in speech
+    assert "12.7" not in speech
