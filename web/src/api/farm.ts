@@ -293,8 +293,13 @@ export class FarmApi {
     return this.get(`/graph/neighbourhood${query({ entity })}`);
   }
 
-  merge(name: string, into: string): Promise<void> {
-    return this.command('POST', '/edits', { action: 'merge', name, into } satisfies wire.Edit);
+  /** Those in force, the oldest first. */
+  async edits(): Promise<wire.Edit[]> {
+    return (await this.get<{ edits: wire.Edit[] }>('/edits')).edits;
+  }
+
+  edit(edit: wire.Edit): Promise<void> {
+    return this.command('POST', '/edits', edit);
   }
 
   settings(): Promise<wire.FarmSettings> {

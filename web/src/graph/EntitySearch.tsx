@@ -7,11 +7,11 @@ import { useDebounced } from '../state/useDebounced';
 import { useResource } from '../state/useResource';
 import { optionsOf, SearchField, Select } from '../ui/fields';
 import { Loaded } from '../ui/states';
-import { entityName } from './entities';
-import { TypeDot } from './TypeDot';
+import { EntityChips } from './EntityChips';
 import { words } from './words';
 
-const MOST_RESULTS = 20;
+/** The server gives no more at once. */
+const MOST_RESULTS = 1000;
 
 interface Props {
   chosen?: string;
@@ -26,11 +26,11 @@ export function EntitySearch({ chosen, excluded, onChoose }: Props): JSX.Element
   const [type, setType] = useState('');
   const wanted = useDebounced(text.trim());
   const search = async (): Promise<Entity[]> => {
-    if (wanted || type) return api.entities(wanted, type, MOST_RESULTS);
+    const all = await api.entities(wanted, type, MOST_RESULTS);
+    if (wanted) return all;
     // The commonest concepts, such as "cause" and "plant", are no place to start.
-    const common = await api.entities('', '', 3 * MOST_RESULTS);
     const rank = (entity: Entity): number => Number(entity.type === 'Concept');
-    return common.sort((a, b) => rank(a) - rank(b)).slice(0, MOST_RESULTS);
+    return all.sort((a, b) => rank(a) - rank(b));
   };
   const found = useResource(search, [wanted, type], { keepsPrevious: true, refresh: 15_000 });
   return (
@@ -52,23 +52,12 @@ export function EntitySearch({ chosen, excluded, onChoose }: Props): JSX.Element
               {words.noMatch}
             </p>
           ) : (
-            <div class="results" role="group" aria-label={words.results}>
-              {entities
-                .filter(({ id }) => id !== excluded)
-                .map((entity) => (
-                  <button
-                    key={entity.id}
-                    type="button"
-                    class="chip"
-                    aria-pressed={entity.id === chosen}
-                    title={entityTypes.name(entity.type)}
-                    onClick={() => onChoose(entity)}
-                  >
-                    <TypeDot type={entity.type} />
-                    {entityName(entity)}
-                  </button>
-                ))}
-            </div>
+            <EntityChips
+              entities={entities.filter(({ id }) => id !== excluded)}
+              isCut={entities.length === MOST_RESULTS}
+              chosen={chosen}
+              onChoose={onChoose}
+            />
           )
         }
       </Loaded>

@@ -3,8 +3,13 @@ import type { Edge, Entity } from '../api/types';
 import { predicates } from '../i18n/terms';
 import { sourceTrail } from '../sources/citation';
 import { SourceLink } from '../sources/SourceLink';
+import { useSession } from '../state/session';
+import { useAction } from '../state/useAction';
+import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Prose } from '../ui/Prose';
+import { Failure } from '../ui/states';
+import { unlink } from './editor';
 import { atLevel, entityName, LOOSE_PREDICATE } from './entities';
 import { words } from './words';
 
@@ -17,6 +22,8 @@ export function EvidenceDialog({
   entities: Entity[];
   onClose: () => void;
 }): JSX.Element {
+  const { api, canWrite } = useSession();
+  const unlinking = useAction();
   const name = (wanted: string): string => {
     const entity = entities.find(({ id }) => id === wanted);
     return entity ? entityName(entity) : wanted;
@@ -41,6 +48,23 @@ export function EvidenceDialog({
           <SourceLink source={source} />
         </blockquote>
       ))}
+      {isStated && canWrite && (
+        <>
+          <p class="muted small">
+            {words.unlinkHint} {edge.level && words.unlinksBothLevels}
+          </p>
+          <Failure error={unlinking.error} />
+          <div class="actions">
+            <Button
+              tone="danger"
+              isBusy={unlinking.isBusy}
+              onClick={() => unlinking.run(() => unlink(api, edge).then(onClose))}
+            >
+              {words.unlink}
+            </Button>
+          </div>
+        </>
+      )}
     </Dialog>
   );
 }

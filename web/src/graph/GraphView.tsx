@@ -5,6 +5,7 @@ import { useResource } from '../state/useResource';
 import { Segmented } from '../ui/fields';
 import { Page } from '../ui/layout';
 import { Empty, Loaded } from '../ui/states';
+import { Edits } from './Edits';
 import { Explorer } from './Explorer';
 import { words } from './words';
 
@@ -38,6 +39,7 @@ export function GraphView({ params }: { params: URLSearchParams }): JSX.Element 
           )
         }
       </Loaded>
+      <Edits />
     </Page>
   );
 }

@@ -7,7 +7,7 @@ import { useAction } from '../state/useAction';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Failure, Notice } from '../ui/states';
-import { toast } from '../ui/toasts';
+import { merge } from './editor';
 import { entityName } from './entities';
 import { EntitySearch } from './EntitySearch';
 import { words } from './words';
@@ -22,9 +22,8 @@ export function MergeDialog({ entity, onMerged, onClose }: Props): JSX.Element {
   const { api } = useSession();
   const [target, setTarget] = useState<Entity>();
   const action = useAction();
-  const merge = async (into: Entity): Promise<void> => {
-    await api.merge(entity.name, into.name);
-    toast(words.merged);
+  const mergeInto = async (into: Entity): Promise<void> => {
+    await merge(api, entity, into);
     onMerged(into);
     onClose();
   };
@@ -42,7 +41,7 @@ export function MergeDialog({ entity, onMerged, onClose }: Props): JSX.Element {
           tone="primary"
           disabled={!target}
           isBusy={action.isBusy}
-          onClick={() => target && action.run(() => merge(target))}
+          onClick={() => target && action.run(() => mergeInto(target))}
         >
           {words.merge}
         </Button>

@@ -60,7 +60,9 @@ export function Relations({
       <div class="relations">
         {[...groups].map(([heading, members]) => (
           <div key={heading}>
-            <h3 class="eyebrow">{heading}</h3>
+            <h3 class="eyebrow">
+              {heading} ({members.length})
+            </h3>
             <ul>
               {members.map(([edge, other, name]) => (
                 <li key={edgeId(edge)}>

@@ -1,6 +1,8 @@
-import { useRef, useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
+import { changes } from '../api/changes';
 import type { Neighbourhood } from '../api/types';
 import { useSession } from '../state/session';
+import { useStore } from '../state/store';
 import { type Resource, useResource } from '../state/useResource';
 
 /** Older neighbourhoods fall away, so the map stays quick however large the graph is. */
@@ -17,15 +19,18 @@ interface Exploration {
 export function useExploration(selected: string): Exploration {
   const { api } = useSession();
   const [kept, setKept] = useState<string[]>([]);
-  const loaded = useRef(new Map<string, Neighbourhood>());
+  const round = useStore(changes);
+  // An edit may change any neighbourhood, so none is remembered past one.
+  const loaded = useMemo(() => new Map<string, Neighbourhood>(), [round]);
   const others = kept.filter((id) => id !== selected).slice(1 - MOST_EXPANDED);
   const load = async (): Promise<Neighbourhood[]> => {
-    const hood = await api.neighbourhood(selected);
-    loaded.current.set(selected, hood);
-    return [...others.flatMap((id) => loaded.current.get(id) ?? []), hood];
+    for (const id of [...others.filter((other) => !loaded.has(other)), selected]) {
+      loaded.set(id, await api.neighbourhood(id));
+    }
+    return [...others, selected].flatMap((id) => loaded.get(id) ?? []);
   };
   return {
-    hoods: useResource(load, [selected, others], { keepsPrevious: true, refresh: 8000 }),
+    hoods: useResource(load, [selected, others, round], { keepsPrevious: true, refresh: 8000 }),
     keepSelected: () => setKept([...others, selected]),
     collapse: () => setKept([]),
   };

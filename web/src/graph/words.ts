@@ -24,6 +24,19 @@ export const words = bilingual({
   type: ['Type', '종류'],
   allTypes: ['All types', '모든 종류'],
   results: ['Search results', '검색 결과'],
+  shownOf: [
+    (shown: number, all: number) =>
+      shown === all ? `${number(all)} found` : `${number(shown)} of ${number(all)}`,
+    (shown: number, all: number) =>
+      shown === all ? `모두 ${number(all)}개` : `${number(all)}개 중 ${number(shown)}개`,
+  ],
+  shownOfMany: [
+    (shown: number) => `The first ${number(shown)} of very many. Type a name or choose a type.`,
+    (shown: number) =>
+      `항목이 많아 ${number(shown)}개만 보입니다. 이름을 입력하거나 종류를 고르세요.`,
+  ],
+  listAll: ['Show all', '모두 보기'],
+  showFewer: ['Show fewer', '접기'],
   noMatch: ['Nothing by that name is in the manuals.', '자료에 그런 이름이 없습니다.'],
   empty: ['The graph is empty', '관계도가 비어 있습니다'],
   emptyHint: [
@@ -77,12 +90,44 @@ export const words = bilingual({
   ],
   mergeEffect: [
     (name: string, into: string) =>
-      `From now on “${name}” will mean “${into}”, in the graph and in questions.`,
+      `From now on “${name}” will mean “${into}”, in the graph and in questions. You can undo this.`,
     (name: string, into: string) =>
-      `앞으로 관계도와 질문에서 ‘${name}’ 항목을 ‘${into}’ 항목과 같은 것으로 봅니다.`,
+      `앞으로 관계도와 질문에서 ‘${name}’ 항목을 ‘${into}’ 항목과 같은 것으로 봅니다. 나중에 되돌릴 수 있습니다.`,
   ],
   merged: [
     'Merged. The graph follows in a few seconds.',
     '합쳤습니다. 잠시 뒤 관계도에 반영됩니다.',
+  ],
+  unlink: ['Remove this relation', '이 관계 삭제'],
+  unlinkHint: [
+    'If this relation is wrong, remove it from the graph and from answers. You can undo this.',
+    '잘못된 관계라면 삭제하세요. 관계도와 답변에서 빠지며, 나중에 되돌릴 수 있습니다.',
+  ],
+  unlinksBothLevels: [
+    'It goes for both too little and too much.',
+    '부족과 과다 모두에서 빠집니다.',
+  ],
+  unlinked: ['Relation removed', '관계를 삭제했습니다'],
+  undone: ['Undone. The graph follows shortly.', '되돌렸습니다. 잠시 뒤 관계도에 반영됩니다.'],
+  edits: ['Edits', '수정 내역'],
+  editsHint: [
+    'What this farm has changed in the graph, the newest first.',
+    '이 농장에서 관계도를 고친 내역입니다. 최근 것이 위에 있습니다.',
+  ],
+  mergeEdit: [
+    (name: string, into: string) => `Merged “${name}” into “${into}”`,
+    (name: string, into: string) => `‘${name}’ 항목을 ‘${into}’ 항목에 합침`,
+  ],
+  unlinkEdit: [
+    (relation: string) => `Removed “${relation}”`,
+    (relation: string) => `‘${relation}’ 관계를 삭제함`,
+  ],
+  splitEdit: [
+    (name: string) => `Made “${name}” a thing of its own`,
+    (name: string) => `‘${name}’ 이름을 별도 항목으로 나눔`,
+  ],
+  addEdit: [
+    (names: string, type: string) => `Added “${names}” (${type})`,
+    (names: string, type: string) => `‘${names}’ 이름을 추가함 (${type})`,
   ],
 });

@@ -25,6 +25,7 @@ export const entityTypes = vocabulary({
   Crop: ['Crop', '작물'],
   Disease: ['Disease', '병해'],
   Pest: ['Pest', '해충'],
+  NaturalEnemy: ['Natural enemy', '천적'],
   Environment: ['Environment', '환경'],
   Nutrient: ['Nutrient', '양분'],
   Stage: ['Growth stage', '생육 단계'],
