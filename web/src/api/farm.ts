@@ -334,7 +334,8 @@ export class FarmApi {
     return this.post('/tokens', { role, name: name || undefined } satisfies wire.TokenRequest);
   }
 
-  revokeToken(id: string): Promise<void> {
-    return this.command('DELETE', `/tokens/${encode(id)}`);
+  /** Without `force`, revoking one's own token answers 409 if it is the last admin's. */
+  revokeToken(id: string, force: boolean): Promise<void> {
+    return this.command('DELETE', `/tokens/${encode(id)}?force=${force}`);
   }
 }

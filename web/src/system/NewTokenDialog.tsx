@@ -13,16 +13,18 @@ import { Failure, Notice } from '../ui/states';
 import { roleHints, words } from './words';
 
 export function NewTokenDialog({
+  firstRole,
   onCreated,
   onClose,
 }: {
+  firstRole: Role;
   onCreated: () => void;
   onClose: () => void;
 }): JSX.Element {
   const { api, open } = useSession();
   const [name, setName] = useState('');
   // Any other first token would lock its maker out.
-  const [role, setRole] = useState<Role>(open ? 'admin' : 'read');
+  const [role, setRole] = useState<Role>(open ? 'admin' : firstRole);
   const [secret, setSecret] = useState('');
   const action = useAction();
   const create = async (): Promise<void> => {

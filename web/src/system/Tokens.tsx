@@ -1,29 +1,33 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Token } from '../api/types';
+import type { Role, Token } from '../api/types';
 import { dateTime } from '../i18n/format';
 import { roles } from '../i18n/terms';
 import { useSession } from '../state/session';
 import { useResource } from '../state/useResource';
 import { Button } from '../ui/Button';
-import { Confirm } from '../ui/Dialog';
 import { Card } from '../ui/layout';
 import { Loaded, Notice } from '../ui/states';
 import { NewTokenDialog } from './NewTokenDialog';
+import { isOwn, tokenName } from './own';
+import { RevokeDialog } from './RevokeDialog';
 import { words } from './words';
 
 export function Tokens(): JSX.Element {
   const { api, open } = useSession();
   const tokens = useResource(() => api.tokens(), []);
-  const [isCreating, setIsCreating] = useState(false);
+  const [newRole, setNewRole] = useState<Role>();
   const [doomed, setDoomed] = useState<Token>();
-  const nameOf = ({ id, name }: Token): string => name || id;
+  const createInstead = (): void => {
+    setDoomed(undefined);
+    setNewRole('admin');
+  };
   return (
     <Card
       title={words.tokens}
       hint={words.tokensHint}
       actions={
-        <Button icon="key" onClick={() => setIsCreating(true)}>
+        <Button icon="key" onClick={() => setNewRole('read')}>
           {words.newToken}
         </Button>
       }
@@ -36,9 +40,10 @@ export function Tokens(): JSX.Element {
               {all.map((token) => (
                 <li key={token.id} class="unwrapped">
                   <div class="grow">
-                    <strong>{nameOf(token)}</strong>
+                    <strong>{tokenName(token)}</strong>
                     <p class="cluster muted small">
                       <span class="badge">{roles.name(token.role)}</span>
+                      {isOwn(token) && <span class="badge good">{words.yours}</span>}
                       {dateTime(token.created)}
                     </p>
                   </div>
@@ -46,7 +51,7 @@ export function Tokens(): JSX.Element {
                     <span class="badge danger">{words.revoked}</span>
                   ) : (
                     <Button
-                      aria-label={`${words.revoke}: ${nameOf(token)}`}
+                      aria-label={`${words.revoke}: ${tokenName(token)}`}
                       onClick={() => setDoomed(token)}
                     >
                       {words.revoke}
@@ -58,15 +63,19 @@ export function Tokens(): JSX.Element {
           )
         }
       </Loaded>
-      {isCreating && (
-        <NewTokenDialog onCreated={tokens.reload} onClose={() => setIsCreating(false)} />
+      {newRole && (
+        <NewTokenDialog
+          firstRole={newRole}
+          onCreated={tokens.reload}
+          onClose={() => setNewRole(undefined)}
+        />
       )}
       {doomed && (
-        <Confirm
-          title={words.revoke}
-          message={words.revokeMessage(nameOf(doomed))}
-          verb={words.revoke}
-          onConfirm={() => api.revokeToken(doomed.id).then(tokens.reload)}
+        <RevokeDialog
+          token={doomed}
+          all={tokens.data ?? []}
+          onRevoked={tokens.reload}
+          onNewToken={createInstead}
           onClose={() => setDoomed(undefined)}
         />
       )}

@@ -96,10 +96,20 @@ export const words = bilingual({
   copied: ['Copied', '복사됨'],
   revoke: ['Revoke', '폐기'],
   revoked: ['Revoked', '폐기됨'],
+  yours: ['Yours', '내 토큰'],
+  revokesOwn: [
+    'You are signed in with this token. You will be signed out, and need another to get back in.',
+    '지금 로그인에 쓰는 토큰입니다. 폐기하면 로그아웃되고, 다른 토큰이 있어야 다시 들어올 수 있습니다.',
+  ],
+  revokesLastAdmin: [
+    'This is your own token, and the farm’s last admin token. Without it, only someone at the ' +
+      'server can make another. Make a new admin token first.',
+    '지금 로그인에 쓰는 토큰이자 이 농장의 마지막 관리자 토큰입니다. 폐기하면 서버에서 직접 ' +
+      '명령을 실행해야만 새 토큰을 만들 수 있습니다. 먼저 관리자 토큰을 하나 더 만드세요.',
+  ],
+  acceptsLockOut: ['Leave this farm with no admin', '관리자 없이 두어도 괜찮습니다'],
   revokeMessage: [
-    (name: string) =>
-      `Whoever uses “${name}” loses access at once. If that is you, you are signed out.`,
-    (name: string) =>
-      `‘${name}’ 토큰은 바로 쓸 수 없게 됩니다. 지금 쓰는 토큰이라면 로그아웃됩니다.`,
+    (name: string) => `Whoever uses “${name}” loses access at once.`,
+    (name: string) => `‘${name}’ 토큰은 바로 쓸 수 없게 됩니다.`,
   ],
 });
