@@ -34,6 +34,10 @@ export function DocumentRow({
     setIsErasing(true);
   };
   const { name, version, state, passages, warnings } = status;
+  // A replacement that failed is not the document: the version before it still answers.
+  const inUse = state === 'failed' ? (status.searchable_version ?? version) : version;
+  const save = (wanted: number): void =>
+    action.run(async () => download(name, await api.original(name, wanted)));
   return (
     <li class="document">
       <span class="file-type" aria-hidden="true">
@@ -50,7 +54,7 @@ export function DocumentRow({
           tone="quiet"
           icon="download"
           label={`${words.download}: ${name}`}
-          onClick={() => action.run(async () => download(name, await api.original(name, version)))}
+          onClick={() => save(inUse)}
         />
         {canWrite && (
           <>
@@ -101,7 +105,14 @@ export function DocumentRow({
           </div>
         )}
         {state !== 'searchable' && status.searchable_version !== null && (
-          <p class="muted small">{words.earlierVersion}</p>
+          <div class="cluster">
+            <p class="muted small">{words.earlierVersion}</p>
+            {inUse !== version && (
+              <Button tone="quiet" icon="download" onClick={() => save(version)}>
+                {words.downloadFailed}
+              </Button>
+            )}
+          </div>
         )}
         {warnings.length > 0 && (
           <details class="warnings">

@@ -61,6 +61,7 @@ export const words = bilingual({
     '그동안은 이전 파일로 답합니다.',
   ],
   download: ['Download', '내려받기'],
+  downloadFailed: ['Download the file that failed', '실패한 파일 내려받기'],
   replace: ['Replace', '새 파일로 교체'],
   deleteTitle: ['Delete document', '자료 삭제'],
   deleteMessage: [
