@@ -38,9 +38,6 @@ test("a grower's day", async ({ page, system }) => {
     await expect(documentRow(page, 'greenhouse-guide.pdf')).toContainText('Searchable');
     const locked = documentRow(page, 'encrypted.pdf');
     await expect(locked).toContainText('could not be processed');
-    const retried = page.waitForResponse('**/retries/encrypted.pdf');
-    await button(locked, 'Try again').click();
-    expect((await retried).status()).toBe(202);
     await choose(button(locked, /^Replace/), fixture('korean-guide.pdf'));
     await expect(locked).toContainText('Searchable');
   });

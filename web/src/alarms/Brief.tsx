@@ -3,6 +3,7 @@ import type { Brief as Told } from '../api/types';
 import { AnswerText } from '../ask/AnswerText';
 import { citedIn } from '../ask/cited';
 import { MINUTE } from '../i18n/format';
+import { advisoryText } from '../i18n/messages/explain';
 import { answerParts } from '../i18n/terms';
 import { SourceLink } from '../sources/SourceLink';
 import { language } from '../state/preferences';
@@ -20,7 +21,7 @@ export function Brief(): JSX.Element {
     <Card title={words.brief} hint={words.briefHint}>
       <Loaded resource={brief}>
         {({ text, sources, degraded, findings }) => {
-          const reply = { answer: text, sources };
+          const reply = { answer: advisoryText(text), sources };
           return (
             <>
               <AnswerText reply={reply} cited={citedIn([reply])} />
@@ -54,7 +55,7 @@ function Findings({ findings }: Pick<Told, 'findings'>): JSX.Element {
               ) : (
                 <span class="badge">{words.notJudged}</span>
               )}
-              <p>{text}</p>
+              <p>{advisoryText(text)}</p>
               <div class="cluster">
                 {citedIn([{ answer: '', sources }]).map(({ source }) => (
                   <SourceLink source={source} />

@@ -160,8 +160,8 @@ export class FarmApi {
     return this.post(`/readings/${zone}${query({ history: 'true', device })}`, log);
   }
 
-  async rejections(): Promise<wire.Rejection[]> {
-    return (await this.get<wire.RejectionPage>('/rejected-readings?limit=20')).messages;
+  rejections(after: number | undefined): Promise<wire.RejectionPage> {
+    return this.get(`/rejected-readings${query({ after, limit: 20 })}`);
   }
 
   rules(zone: string): Promise<wire.RuleList> {

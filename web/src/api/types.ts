@@ -76,7 +76,6 @@ export type DeviceSettings = Pick<Device, 'topic'> & Pick<ZoneSettings, 'columns
 export type RejectedRow = Wire<'RejectedRow'>;
 /** A preview is shown as one too, and has no `sequence`. */
 export type Receipt = Omit<Wire<'Receipt'>, 'sequence'>;
-export type Rejection = Wire<'Rejection'>;
 export type RejectionPage = Wire<'RejectionPage'>;
 
 export type Rule = Wire<'NamedRule'>;

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { Device } from '../api/types';
 import { ago, dateTime, dotted } from '../i18n/format';
+import { Explained } from '../ui/Explained';
 import { Notice } from '../ui/states';
 import { words } from './words';
 
@@ -20,9 +21,7 @@ export function LastMessage({ device }: { device: Device }): JSX.Element {
       {problem && (
         <Notice tone="warning">
           <strong>{words.problem}</strong>
-          <p class="small" lang="en">
-            {problem}
-          </p>
+          <Explained message={problem} />
         </Notice>
       )}
     </div>

@@ -90,7 +90,8 @@ export const words = bilingual({
   ],
   mergeEffect: [
     (name: string, into: string) =>
-      `From now on “${name}” will mean “${into}”, in the graph and in questions. You can undo this.`,
+      `From now on “${name}” will mean “${into}”, in the graph and in questions. ` +
+      `You can undo this.`,
     (name: string, into: string) =>
       `앞으로 관계도와 질문에서 ‘${name}’ 항목을 ‘${into}’ 항목과 같은 것으로 봅니다. 나중에 되돌릴 수 있습니다.`,
   ],

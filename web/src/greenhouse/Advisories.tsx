@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { Advisory, Zone } from '../api/types';
 import { dateTime, dotted } from '../i18n/format';
+import { advisoryText } from '../i18n/messages/explain';
 import { metricName } from '../i18n/metrics';
 import { severities } from '../i18n/terms';
 import { guardHints, guardNames } from '../rules/words';
@@ -64,7 +65,7 @@ function OpenAdvisory({ advisory, zones }: OpenProps & { advisory: Advisory }): 
           </a>
           <span class="small">{words.since(dateTime(advisory.since, timeZone))}</span>
         </p>
-        <p>{advisory.message}</p>
+        <p>{advisoryText(advisory.message)}</p>
         {action && (
           <p>
             <strong>{words.whatToDo}</strong> {action}
@@ -103,7 +104,7 @@ export function PastAdvisories({
           <li key={advisory.id}>
             <div class="grow">
               <strong>{subjectOf(advisory)}</strong>
-              {advisory.opened_as && <p>{advisory.opened_as}</p>}
+              {advisory.opened_as && <p>{advisoryText(advisory.opened_as)}</p>}
               <p class="muted">{advisory.message}</p>
               <p class="muted small">
                 {dateTime(advisory.since, timeZone)} – {dateTime(advisory.time, timeZone)}

@@ -12,6 +12,7 @@ import { Rules } from '../rules/Rules';
 import { useSession } from '../state/session';
 import { useResource } from '../state/useResource';
 import { Button } from '../ui/Button';
+import { Explained } from '../ui/Explained';
 import { Empty } from '../ui/states';
 import { PastAdvisories } from './Advisories';
 import { worstFirst } from './assess';
@@ -113,9 +114,11 @@ export function ZonePanel({ zone, metric, advisories, onEdit }: Props): JSX.Elem
       {zone.warnings.length > 0 && (
         <details class="card">
           <summary>{words.assumed}</summary>
-          <ul class="rows" lang="en">
+          <ul class="rows">
             {zone.warnings.map((warning) => (
-              <li key={warning}>{warning}</li>
+              <li key={warning}>
+                <Explained message={warning} />
+              </li>
             ))}
           </ul>
         </details>

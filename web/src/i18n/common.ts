@@ -1,5 +1,6 @@
 import { ApiError } from '../api/http';
 import { bilingual } from './bilingual';
+import { explain } from './messages/explain';
 
 export const common = bilingual({
   cancel: ['Cancel', '취소'],
@@ -16,6 +17,7 @@ export const common = bilingual({
   unchanged: ['Unchanged if left empty', '비워 두면 그대로 유지'],
   failingSince: [(time: string) => `Failing since ${time}:`, (time: string) => `${time}부터 실패:`],
   more: ['More settings', '세부 설정'],
+  details: ['Details, in the server’s words', '자세한 내용(영어 원문)'],
   showMore: ['Show more', '더 보기'],
   simulated: ['Simulated', '모의 데이터'],
   page: [(page: number) => `p. ${page}`, (page: number) => `${page}쪽`],
@@ -47,10 +49,24 @@ const BY_STATUS: Record<number, keyof typeof failures> = {
   429: 'busy',
 };
 
-/** The summary is in the user's language. The server's detail is always English. */
-export function explainError(error: unknown): { summary: string; detail: string } {
-  const detail = error instanceof Error ? error.message : '';
-  if (!(error instanceof ApiError)) return { summary: failures.broken, detail };
-  const summary = failures[BY_STATUS[error.status] ?? (error.status < 500 ? 'refused' : 'broken')];
-  return { summary, detail: error.status === 401 ? '' : detail };
+interface ErrorWords {
+  summary: string;
+  /** What went wrong and what to do next. */
+  advice: string;
+  /** In English. */
+  detail: string;
+  canRetry: boolean;
+}
+
+export function explainError(error: unknown): ErrorWords {
+  const sent = error instanceof Error ? error.message : '';
+  if (!(error instanceof ApiError))
+    return { summary: failures.broken, advice: '', detail: sent, canRetry: true };
+  const { status } = error;
+  const summary = failures[BY_STATUS[status] ?? (status < 500 ? 'refused' : 'broken')];
+  // What the server has refused, it will refuse again.
+  const canRetry = status < 400 || status >= 500 || status === 408 || status === 429;
+  if (status === 401 || !sent) return { summary, advice: '', detail: '', canRetry };
+  const { code, text, ...rest } = explain(sent);
+  return { summary, advice: text, ...rest, ...(code === 'unknown' && { canRetry }) };
 }

@@ -9,8 +9,10 @@ import { useAction } from '../state/useAction';
 import { Button, FileButton } from '../ui/Button';
 import { Confirm } from '../ui/Dialog';
 import { download } from '../ui/download';
+import { Explained } from '../ui/Explained';
 import { Icon } from '../ui/Icon';
 import { Failure } from '../ui/states';
+import { FailedNotice } from './FailedNotice';
 import { useLibrary } from './useLibrary';
 import { stages, states, words } from './words';
 
@@ -84,26 +86,7 @@ export function DocumentRow({
             ))}
           </div>
         )}
-        {state === 'failed' && (
-          <div class="notice danger">
-            <Icon name="warning" />
-            <div class="grow">
-              <strong>{words.unreadable}</strong>
-              <p class="small" lang="en">
-                {status.error}
-              </p>
-            </div>
-            {canWrite && (
-              <Button
-                icon="retry"
-                isBusy={action.isBusy}
-                onClick={() => action.run(() => api.retryDocument(name).then(onChange))}
-              >
-                {common.retry}
-              </Button>
-            )}
-          </div>
-        )}
+        {state === 'failed' && <FailedNotice status={status} onRetried={onChange} />}
         {state !== 'searchable' && status.searchable_version !== null && (
           <div class="cluster">
             <p class="muted small">{words.earlierVersion}</p>
@@ -117,9 +100,11 @@ export function DocumentRow({
         {warnings.length > 0 && (
           <details class="warnings">
             <summary>{words.warnings(warnings.length)}</summary>
-            <ul class="small" lang="en">
+            <ul class="small">
               {warnings.map((warning) => (
-                <li>{warning}</li>
+                <li>
+                  <Explained message={warning} />
+                </li>
               ))}
             </ul>
           </details>

@@ -10,6 +10,7 @@ const AT_ONCE = 2;
 /** A larger batch takes the bulk lane, so that it holds up no one's single upload. */
 const BULK_FROM = 10;
 const MOST_BYTES = 256 * 2 ** 20;
+const OVERSIZED = 'oversized: the document is larger than the limit of 256 MiB';
 
 /** What to do if the name holds another file. */
 export type IfTaken = 'ask' | 'replace' | 'keep-both';
@@ -91,7 +92,7 @@ export class UploadQueue {
     const { name, file, ifTaken } = upload;
     try {
       // A browser reports the server's early refusal as a broken connection.
-      if (file.size > MOST_BYTES) throw new ApiError(413, 'The limit is 256 MiB.');
+      if (file.size > MOST_BYTES) throw new ApiError(413, OVERSIZED);
       if (ifTaken === 'replace') await this.shelf.replace(name, () => this.put(upload, name));
       else if (ifTaken === 'keep-both') await this.shelf.add(() => this.putBeside(upload));
       else await this.shelf.add(() => this.put(upload, name));

@@ -26,8 +26,8 @@ export const words = bilingual({
   drop: ['Drop manuals or folders here', '자료나 폴더를 여기에 끌어다 놓으세요'],
   add: ['Add your manuals', '재배 자료를 올려 주세요'],
   formats: [
-    'PDF, HWP, Word, PowerPoint, Excel, OpenDocument, RTF, text and photos',
-    'PDF, 한글(HWP), 워드, 파워포인트, 엑셀, 오픈도큐먼트, RTF, 텍스트, 사진',
+    'PDF, HWP, Word, PowerPoint, Excel, RTF, text and photos',
+    'PDF, 한글(HWP), 워드, 파워포인트, 엑셀, RTF, 텍스트, 사진',
   ],
   chooseFiles: ['Choose files', '파일 선택'],
   chooseFolder: ['Choose a folder', '폴더 선택'],
@@ -56,6 +56,7 @@ export const words = bilingual({
     (count: number) => `참고 사항 ${count}건`,
   ],
   unreadable: ['This file could not be processed.', '이 파일은 처리하지 못했습니다.'],
+  chooseAnother: ['Choose another file', '다른 파일 선택'],
   earlierVersion: [
     'The earlier version still answers questions.',
     '그동안은 이전 파일로 답합니다.',

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { Receipt } from '../api/types';
+import { Explained } from '../ui/Explained';
 import { Notice } from '../ui/states';
 import { RejectedRows } from './RejectedRows';
 import { words } from './words';
@@ -13,7 +14,7 @@ export function Warnings({ receipt }: { receipt: Receipt }): JSX.Element {
     <>
       {receipt.warnings.map((warning) => (
         <Notice tone="warning">
-          <span lang="en">{warning}</span>
+          <Explained message={warning} />
         </Notice>
       ))}
     </>

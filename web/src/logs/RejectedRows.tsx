@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { Receipt } from '../api/types';
 import { dotted } from '../i18n/format';
+import { Explained } from '../ui/Explained';
 import { words } from './words';
 
 export function RejectedRows({
@@ -16,10 +17,8 @@ export function RejectedRows({
       <ul class="stack tight small">
         {receipt.rejected_rows.map(({ line, cause, text }) => (
           <li>
-            <p>
-              {line > 0 && <strong>{words.line(line)} </strong>}
-              <span lang="en">{cause}</span>
-            </p>
+            {line > 0 && <strong>{words.line(line)} </strong>}
+            <Explained message={cause} />
             {text && <code>{text}</code>}
           </li>
         ))}

@@ -7,6 +7,7 @@ import { ago } from '../i18n/format';
 import { useSession } from '../state/session';
 import { useAction } from '../state/useAction';
 import { Button } from '../ui/Button';
+import { Explained } from '../ui/Explained';
 import { Health } from '../ui/Health';
 import { Failure, Notice } from '../ui/states';
 import { deviceId } from './push';
@@ -69,9 +70,7 @@ export function RecipientRow({ recipient, zones, onTested, onEdit, onDelete }: P
         {result?.delivered === false && (
           <Notice tone="warning">
             <strong>{words.undelivered}</strong>
-            <p class="small" lang="en">
-              {result.error}
-            </p>
+            {result.error && <Explained message={result.error} />}
           </Notice>
         )}
       </div>

@@ -2,15 +2,18 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { DeadLetter } from '../api/types';
 import { common } from '../i18n/common';
+import { explain } from '../i18n/messages/explain';
 import { useSession } from '../state/session';
 import { useAction } from '../state/useAction';
 import { useResource } from '../state/useResource';
 import { Button } from '../ui/Button';
 import { Confirm } from '../ui/Dialog';
+import { Explained } from '../ui/Explained';
 import { Icon } from '../ui/Icon';
 import { Card } from '../ui/layout';
 import { Failure, Loaded } from '../ui/states';
 import { toast } from '../ui/toasts';
+import { Pager } from './Pager';
 import { stages, words } from './words';
 
 export function DeadLetters({ count }: { count: number }): JSX.Element {
@@ -36,22 +39,7 @@ export function DeadLetters({ count }: { count: number }): JSX.Element {
                 ))}
               </ul>
             )}
-            {(cursors.length > 0 || next !== null) && (
-              <div class="actions">
-                <Button
-                  disabled={cursors.length === 0}
-                  onClick={() => setCursors(cursors.slice(0, -1))}
-                >
-                  {words.previous}
-                </Button>
-                <Button
-                  disabled={next === null}
-                  onClick={() => next !== null && setCursors([...cursors, next])}
-                >
-                  {words.next}
-                </Button>
-              </div>
-            )}
+            <Pager cursors={cursors} next={next} onCursors={setCursors} />
           </>
         )}
       </Loaded>
@@ -72,17 +60,19 @@ function Letter({ letter, onChange }: { letter: DeadLetter; onChange: () => void
     <li>
       <div class="grow stack tight">
         <p>
-          <span class="badge danger">{stages.name(letter.stage)}</span>{' '}
-          <span lang="en">{letter.cause}</span>
+          <span class="badge danger">{stages.name(letter.stage)}</span>
         </p>
+        <Explained message={letter.cause} />
         <code>{letter.subject}</code>
         <Failure error={action.error} />
       </div>
       {isAdmin && (
         <div class="cluster">
-          <Button icon="retry" isBusy={action.isBusy} onClick={() => action.run(retry)}>
-            {common.retry}
-          </Button>
+          {explain(letter.cause).canRetry && (
+            <Button icon="retry" isBusy={action.isBusy} onClick={() => action.run(retry)}>
+              {common.retry}
+            </Button>
+          )}
           <Button
             tone="quiet"
             icon="trash"

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import type { FarmStatus } from '../api/types';
 import { dotted, number } from '../i18n/format';
 import { RejectedRows } from '../logs/RejectedRows';
@@ -7,6 +8,7 @@ import { useResource } from '../state/useResource';
 import { Card, Page } from '../ui/layout';
 import { Loaded } from '../ui/states';
 import { DeadLetters } from './DeadLetters';
+import { Pager } from './Pager';
 import { Stages } from './Stages';
 import { Tokens } from './Tokens';
 import { modelRoles, words } from './words';
@@ -78,19 +80,25 @@ function Models({ models }: { models: Record<string, string> }): JSX.Element {
 
 function RejectedReadings({ count }: { count: number }): JSX.Element {
   const { api } = useSession();
-  const rejections = useResource(() => api.rejections(), [count], { keepsPrevious: true });
+  const [cursors, setCursors] = useState<number[]>([]);
+  const rejections = useResource(
+    () => api.rejections(cursors[cursors.length - 1]),
+    [cursors, count],
+    { keepsPrevious: true },
+  );
   return (
-    <Card title={words.rejectedReadings}>
+    <Card title={`${words.rejectedReadings} (${number(count)})`}>
       <Loaded resource={rejections}>
-        {(all) => (
+        {({ messages, next }) => (
           <div>
-            {all.map((one) => (
+            {messages.map((one) => (
               <RejectedRows
                 key={one.sequence}
                 receipt={one}
                 origin={dotted(one.zone, one.device)}
               />
             ))}
+            <Pager cursors={cursors} next={next} onCursors={setCursors} />
           </div>
         )}
       </Loaded>

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import type { Failing } from '../api/types';
 import { common } from '../i18n/common';
 import { dateTime } from '../i18n/format';
+import { Explained } from './Explained';
 
 interface Props {
   /** When it last worked, in words. */
@@ -15,10 +16,10 @@ export function Health({ last, failure }: Props): JSX.Element {
     <div class="small">
       <p class="muted">{last}</p>
       {failure && (
-        <p class="failing">
-          <strong>{common.failingSince(dateTime(failure.since))}</strong>{' '}
-          <span lang="en">{failure.cause}</span>
-        </p>
+        <div class="failing">
+          <strong>{common.failingSince(dateTime(failure.since))}</strong>
+          <Explained message={failure.cause} />
+        </div>
       )}
     </div>
   );

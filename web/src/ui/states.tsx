@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { common, explainError } from '../i18n/common';
 import type { Resource } from '../state/useResource';
 import { Button } from './Button';
+import { Original } from './Explained';
 import { Icon, type IconName } from './Icon';
 
 export function Loading({ label = common.loading }: { label?: string }): JSX.Element {
@@ -55,19 +56,16 @@ export function Failure({
   onRetry?: () => void;
 }): JSX.Element | null {
   if (!error) return null;
-  const { summary, detail } = explainError(error);
+  const { summary, advice, detail, canRetry } = explainError(error);
   return (
     <div class="notice danger" role="alert">
       <Icon name="warning" />
       <div class="grow">
         <strong>{summary}</strong>
-        {detail && (
-          <p class="small" lang="en">
-            {detail}
-          </p>
-        )}
+        {advice && <p class="small">{advice}</p>}
+        <Original text={detail} />
       </div>
-      {onRetry && <Button onClick={onRetry}>{common.retry}</Button>}
+      {onRetry && canRetry && <Button onClick={onRetry}>{common.retry}</Button>}
     </div>
   );
 }

@@ -45,11 +45,12 @@ function Message({ text, undo }: Toast): JSX.Element {
     clearTimeout(timer);
     run(work);
   };
+  const failure = error ? explainError(error) : undefined;
   return (
     <p>
       <Icon name={error ? 'warning' : 'check'} />
-      <span>{error ? explainError(error).summary : text}</span>
-      {undo && (
+      <span>{failure ? `${failure.summary} ${failure.advice}` : text}</span>
+      {undo && failure?.canRetry !== false && (
         <Button isBusy={isBusy} onClick={() => onUndo(undo)}>
           {common.undo}
         </Button>
