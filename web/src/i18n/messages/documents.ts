@@ -166,6 +166,17 @@ export const documents: Catalogue = {
       '마지막 그림 {count}개는 빠졌습니다. 자료 하나의 그림은 {size} MiB, {pixels}메가픽셀까지이니 파일을 나누어 올리세요.',
     ],
   },
+  'older-pictures': {
+    sent: [
+      '{count} of the pictures are linked or of an older kind, and were left out: ' +
+        'save the file in a newer format',
+    ],
+    words: [
+      '{count} of the pictures are linked or of an older kind, and were left out. ' +
+        'Save the file in a newer format, and add that.',
+      '그림 {count}개는 연결된 그림이거나 옛 형식이어서 빠졌습니다. 새 형식으로 저장해 올리세요.',
+    ],
+  },
   'pages-without-text': {
     sent: [
       'pages with pictures in which OCR found no text: {pages}{} ({error})',
