@@ -25,7 +25,7 @@ test('first aid is an alert with the farm’s number and its source', async ({ p
   const source = alert.getByRole('list', { name: 'Sources' }).getByRole('link').first();
   await expect(source).toHaveAttribute('href', /^https?:/);
   await expect(source).toHaveText(/. · ./);
-  await expect(page.getByRole('article').getByRole('button')).toHaveCount(0);
+  await expect(page.getByRole('article').getByRole('button')).toHaveAccessibleName('Read aloud');
   await expectAccessible(page, 'first aid');
   expect(faults).toEqual([]);
 });

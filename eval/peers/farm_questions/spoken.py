@@ -32,7 +32,11 @@ def main() -> None:
 
     english = [own for own in spec.read(args.questions) if own.language == "en"]
     questions = english[:: max(len(english) // QUESTIONS, 1)][:QUESTIONS]
-    now, voice, random = datetime.now(farm.SEOUL), PiperVoice.load(args.voice), np.random.default_rng(1)
+    now, voice, random = (
+        datetime.now(farm.SEOUL),
+        PiperVoice.load(args.voice),
+        np.random.default_rng(1),
+    )
     same, seconds = 0, []
     with running(args.binary) as api:
         build(api, logs.load(args.data, now), farm.journal(now), now)

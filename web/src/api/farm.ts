@@ -48,9 +48,15 @@ export class FarmApi {
   }
 
   async *ask(question: wire.Question, signal: AbortSignal): AsyncGenerator<wire.AnswerEvent> {
-    const body = { ...question, stream: true, explain: true } satisfies wire.Question;
+    const body = { ...question, stream: true, explain: true, spoken: true } satisfies wire.Question;
     const sending = { method: 'POST', body, signal, changesNothing: true };
     yield* answerEvents(await send(`${this.base}/ask`, sending));
+  }
+
+  /** The server tells which language was spoken, which need not be the app's. */
+  transcribe(clip: Blob, signal: AbortSignal): Promise<wire.Transcript> {
+    const sending = { method: 'POST', body: clip, signal, changesNothing: true };
+    return json(`${this.base}/transcribe`, sending);
   }
 
   feedback(question: string, helpful: boolean, cited: wire.Source[]): Promise<void> {

@@ -44,6 +44,7 @@ export type Section = Pick<Wire<'SectionReply'>, 'before' | 'passage' | 'after'>
 export type Question = Schemas['AskRequest'];
 export type SourceReason = Wire<'Provenance'>;
 export type Reply = Wire<'AskReply'>;
+export type Transcript = Wire<'Transcript'>;
 export type Feedback = Schemas['Feedback'];
 
 export type DocumentStatus = Wire<'DocumentStatus'>;

@@ -4,8 +4,12 @@ import { useStore } from '../state/store';
 import { useAction } from '../state/useAction';
 import { Button, FileButton } from '../ui/Button';
 import { Notice } from '../ui/states';
+import { Microphone, MicrophoneState } from '../voice/Microphone';
+import { hush, speak } from '../voice/speaker';
+import { useDictation } from '../voice/useDictation';
 import { useConversation } from './conversation';
 import { shrinkPhoto } from './photo';
+import type { Turn } from './turn';
 import { words } from './words';
 
 const MOST_CHARACTERS = 2000;
@@ -19,6 +23,7 @@ export function Composer(): JSX.Element {
   const [photo, setPhoto] = [useStore(conversation.photo), conversation.photo.set];
   const reading = useAction();
   const field = useRef<HTMLTextAreaElement>(null);
+  const isQuiet = useRef(true);
   const isEmpty = !question.trim() && !photo;
 
   useLayoutEffect(() => {
@@ -27,12 +32,30 @@ export function Composer(): JSX.Element {
     if (question) field.current.style.height = `${field.current.scrollHeight}px`;
   }, [question]);
 
+  const ask = (text: string): Promise<Turn | undefined> => {
+    const draft = {
+      question: text,
+      photo: conversation.photo.get(),
+      zone: conversation.zone.get(),
+    };
+    hush();
+    setPhoto('');
+    return conversation.ask(draft);
+  };
+  const askAloud = async (text: string): Promise<void> => {
+    const turn = await ask(text);
+    // Not once the view has been left, nor into the microphone.
+    if (turn?.final?.speech && field.current && isQuiet.current) speak(turn.id, turn.final.speech);
+  };
+  const dictation = useDictation((text) => void askAloud(text));
+  isQuiet.current = dictation.state.step === 'idle';
+
   const submit = (event: Event): void => {
     event.preventDefault();
     if (isEmpty || reading.isBusy) return;
-    void conversation.ask({ question: question.trim(), photo, zone: conversation.zone.get() });
+    dictation.cancel();
+    void ask(question.trim());
     setQuestion('');
-    setPhoto('');
     // A phone's keyboard would cover the answer.
     if (matchMedia('(pointer: coarse)').matches) field.current?.blur();
   };
@@ -48,6 +71,7 @@ export function Composer(): JSX.Element {
           <Notice tone="warning">{words.badPhoto}</Notice>
         </div>
       )}
+      <MicrophoneState dictation={dictation} />
       {photo && (
         <div class="cluster">
           <img src={photo} alt={words.photo} />
@@ -74,6 +98,7 @@ export function Composer(): JSX.Element {
           onInput={(event) => setQuestion(event.currentTarget.value)}
           onKeyDown={onKeyDown}
         />
+        <Microphone dictation={dictation} />
         {isEmpty && turns.some((turn) => turn.isPending) ? (
           <Button key="stop" icon="stop" label={words.stop} onClick={() => conversation.stop()} />
         ) : (

@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import type { Reply } from '../api/types';
 import { SourceLink } from '../sources/SourceLink';
 import { useSession } from '../state/session';
@@ -10,8 +10,13 @@ import { words } from './words';
 
 const KOREAN_NUMBER = /\b119\b/;
 
+interface Props {
+  reply: Reply;
+  children: ComponentChildren;
+}
+
 /** First aid, with nothing beside it that could hold the reader up. */
-export function Emergency({ reply }: { reply: Reply }): JSX.Element {
+export function Emergency({ reply, children }: Props): JSX.Element {
   const { api } = useSession();
   const { data: settings } = useResource(() => api.settings(), []);
   // The button never dials a number that the answer does not give.
@@ -31,13 +36,16 @@ export function Emergency({ reply }: { reply: Reply }): JSX.Element {
           </a>
         )}
         <Prose text={reply.answer} render={(text) => text.replace(CITATION_MARK, '')} />
-        <ul aria-label={words.sources}>
-          {citedIn([reply]).map(({ source }) => (
-            <li>
-              <SourceLink source={source} />
-            </li>
-          ))}
-        </ul>
+        <div class="cluster">
+          <ul class="grow" aria-label={words.sources}>
+            {citedIn([reply]).map(({ source }) => (
+              <li>
+                <SourceLink source={source} />
+              </li>
+            ))}
+          </ul>
+          {children}
+        </div>
       </div>
     </div>
   );

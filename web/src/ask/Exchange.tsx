@@ -10,6 +10,7 @@ import { useAction } from '../state/useAction';
 import { Button } from '../ui/Button';
 import { Failure, Loading, Notice } from '../ui/states';
 import { toast } from '../ui/toasts';
+import { MissingVoice, ReadAloud } from '../voice/ReadAloud';
 import { AnswerText } from './AnswerText';
 import { citedIn } from './cited';
 import { useConversation } from './conversation';
@@ -41,8 +42,13 @@ export function Exchange({ turn, zones }: Props): JSX.Element {
         </h2>
         <time class="muted small">{dateTime(turn.time)}</time>
       </div>
-      {reply?.emergency && <Emergency reply={reply} />}
+      {reply?.emergency && (
+        <Emergency reply={reply}>
+          {reply.speech && <ReadAloud id={turn.id} speech={reply.speech} />}
+        </Emergency>
+      )}
       {reply && !reply.emergency && <Answer turn={turn} reply={reply} zones={zones} />}
+      <MissingVoice id={turn.id} />
       {!reply && turn.isPending && (
         <div class="card">
           <Loading label={words.searching} />
@@ -139,6 +145,7 @@ function Answer({ turn, reply, zones }: Props & { reply: Reply }): JSX.Element {
           </Button>
         )}
         <span class="grow" />
+        {reply.speech && !turn.isPending && <ReadAloud id={turn.id} speech={reply.speech} />}
         {turn.question && !turn.isPending && (
           <>
             <Button

@@ -38,7 +38,8 @@ export class Conversation {
     if (name && Date.now() - Number(time) < RESUMED_FOR) this.show(name);
   }
 
-  async ask(draft: Draft): Promise<void> {
+  /** Returns the turn as it ended, unless another conversation has been opened meanwhile. */
+  async ask(draft: Draft): Promise<Turn | undefined> {
     this.stop();
     const { signal } = this.asking;
     const { question, zone, photo } = draft;
@@ -62,12 +63,13 @@ export class Conversation {
       if (!signal.aborted) this.update(id, { error });
     }
     this.update(id, { isPending: false });
+    return this.turns.get().find((one) => one.id === id);
   }
 
-  retry(turn: Turn): Promise<void> {
+  async retry(turn: Turn): Promise<void> {
     this.turns.set(this.turns.get().filter(({ id }) => id !== turn.id));
     this.archive.dropTurn(this.name, turn.id);
-    return this.ask(turn);
+    await this.ask(turn);
   }
 
   async rate(turn: Turn, reply: Reply, isHelpful: boolean): Promise<void> {

@@ -1,6 +1,6 @@
 //! The ZIP containers of Office and Hancom files, and the XML in them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Cursor, Read};
 
 use roxmltree::Node;
@@ -15,6 +15,7 @@ const MOST_UNPACKED_BYTES: u64 = 512 << 20;
 pub struct Archive {
     zip: ZipArchive<Cursor<Vec<u8>>>,
     budget: Budget,
+    left_out: HashSet<String>,
 }
 
 pub struct Budget(u64);
@@ -49,7 +50,7 @@ impl Archive {
         let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|error| {
             Unreadable::Corrupt(format!("the ZIP container cannot be read: {error}"))
         })?;
-        Ok(Self { zip, budget: Budget::default() })
+        Ok(Self { zip, budget: Budget::default(), left_out: HashSet::new() })
     }
 
     /// The file itself, for a library that unpacks it. Each part is unpacked once here, since its stated size may be false.
@@ -66,7 +67,18 @@ impl Archive {
     }
 
     pub fn holds(&self, name: &str) -> bool {
-        self.zip.index_for_name(name).is_some()
+        self.zip.index_for_name(name).is_some() && !self.left_out.contains(name)
+    }
+
+    /// No link leads to the other pictures afterwards. Returns how many they are.
+    pub fn keep_pictures(&mut self, is_kept: impl Fn(&[u8]) -> bool) -> Result<usize, Unreadable> {
+        let names = self.zip.file_names().flatten().filter(|name| name.contains("/media/"));
+        for name in Vec::from_iter(names.map(|name| name.to_string())) {
+            if !is_kept(&self.bytes(&name)?) {
+                self.left_out.insert(name);
+            }
+        }
+        Ok(self.left_out.len())
     }
 
     pub fn bytes(&mut self, name: &str) -> Result<Vec<u8>, Unreadable> {

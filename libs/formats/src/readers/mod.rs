@@ -46,14 +46,24 @@ fn unsupported(format: &str) -> Unreadable {
     Unreadable::Unsupported(format!("this is {format}; {SUPPORTED}"))
 }
 
-fn read_zip(bytes: Vec<u8>) -> Result<Document, Unreadable> {
-    match Archive::open(bytes)? {
+fn read_zip(archive: Archive) -> Result<Document, Unreadable> {
+    match archive {
         archive if archive.holds(docx::MAIN_PART) => docx::read(archive),
         archive if archive.holds(pptx::MAIN_PART) => pptx::read(archive),
         archive if archive.holds(xlsx::MAIN_PART) => xlsx::read(archive),
         archive if archive.holds(hwpx::MAIN_PART) => hwpx::read(archive),
         _ => Err(unsupported("a ZIP archive")),
     }
+}
+
+fn read_older(format: Older, bytes: &[u8]) -> Result<Document, Unreadable> {
+    let mut archive = Archive::open(format.convert(bytes)?)?;
+    let left_out = archive.keep_pictures(format.holds_picture(bytes))?;
+    let mut document = read_zip(archive)?;
+    document.warnings.extend((left_out > 0).then(|| {
+        format!("{left_out} of the pictures are linked or of an older kind, and were left out: save the file in a newer format")
+    }));
+    Ok(document)
 }
 
 fn open_compound_file(bytes: Vec<u8>) -> Result<cfb::CompoundFile<Cursor<Vec<u8>>>, Unreadable> {
@@ -72,7 +82,7 @@ fn read_compound_file(bytes: Vec<u8>) -> Result<Document, Unreadable> {
     let container = open_compound_file(bytes)?;
     match Older::of(&container) {
         _ if container.is_stream(hwp::HEADER_STREAM) => hwp::read(container),
-        Some(older) => read_zip(older.convert(container.into_inner().get_ref())?),
+        Some(older) => read_older(older, container.into_inner().get_ref()),
         None => Err(unsupported("a compound file of an unknown kind")),
     }
 }
@@ -113,13 +123,13 @@ pub fn parse(name: &str, bytes: Vec<u8>, wanted: Contents) -> Result<Document, U
         return Err(Unreadable::Empty("the file has no bytes".into()));
     }
     if bytes.starts_with(ZIP) {
-        return read_zip(bytes);
+        return read_zip(Archive::open(bytes)?);
     }
     if bytes.starts_with(COMPOUND_FILE) {
         return read_compound_file(bytes);
     }
     if bytes.starts_with(b"{\\rtf") {
-        return read_zip(older::RTF.convert(&bytes)?);
+        return read_older(older::RTF, &bytes);
     }
     if smartfarm_pictures::is_picture(&bytes) {
         return pictures::read(&bytes);

@@ -70,3 +70,16 @@ fn the_older_office_formats_are_read_or_refused_with_their_cause() {
     let locked = parse("a.doc", fixture("misread/password.doc")).unwrap_err();
     assert!(locked.to_string().contains("password-protected"), "{locked}");
 }
+
+#[test]
+fn an_older_file_keeps_its_own_pictures_and_takes_in_none_that_it_links_to() {
+    let read = |body: String| {
+        parse("a.rtf", format!(r"{{\rtf1 Hello there.\par {body}\par}}").into()).unwrap()
+    };
+    let sign = hex::encode(fixture("sign.png"));
+    let own = read(format!(r"{{\pict\pngblip\picwgoal4000\pichgoal1000 {sign}}}"));
+    assert!(texts(&own).concat().contains("Open the vents"), "{own:?}");
+    let path = std::fs::canonicalize("fixtures/sign.png").unwrap();
+    let linked = read(format!(r"{{\field{{\*\fldinst INCLUDEPICTURE {path:?}}}{{\fldrslt}}}}"));
+    assert_eq!(texts(&linked), ["Hello there."]);
+}

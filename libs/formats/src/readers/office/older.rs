@@ -3,8 +3,11 @@
 use std::process::{Command, Stdio};
 use std::{fs, io};
 
+use memchr::memmem::find;
+
 use crate::document::Unreadable;
 
+const SAMPLE_BYTES: usize = 32;
 const SECONDS: &str = "120";
 /// The statuses of `timeout` when it finds no program, and when it has ended one.
 const MISSING: i32 = 127;
@@ -40,6 +43,29 @@ const COMPOUND: [(&str, Older); 4] = [
 impl Older {
     pub fn of<T>(container: &cfb::CompoundFile<T>) -> Option<Self> {
         COMPOUND.into_iter().find(|(stream, _)| container.is_stream(stream)).map(|(_, own)| own)
+    }
+
+    /// Whether a picture of the converted file was in this one. The converter also takes in any picture
+    /// on the box that a file links to.
+    pub fn holds_picture(self, file: &[u8]) -> impl Fn(&[u8]) -> bool {
+        let stored: Vec<u8> = match self == RTF {
+            true => file
+                .iter()
+                .filter(|own| own.is_ascii_hexdigit())
+                .map(u8::to_ascii_lowercase)
+                .collect(),
+            false => file.to_vec(),
+        };
+        move |picture| {
+            let is_stored = |sample: &&[u8]| match self == RTF {
+                true => find(&stored, hex::encode(sample).as_bytes()).is_some(),
+                false => find(&stored, sample).is_some(),
+            };
+            // A compound file scatters its sectors, so one sample may lie across two.
+            let samples =
+                (1..=3).filter_map(|at| picture[picture.len() * at / 4..].get(..SAMPLE_BYTES));
+            samples.filter(is_stored).count() >= 2
+        }
     }
 
     /// This blocks for seconds.
