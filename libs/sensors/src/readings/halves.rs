@@ -21,7 +21,10 @@ pub fn joined(upper: &[String], lower: &[String]) -> Option<Vec<String>> {
         }
     };
     // Narrow columns break their names, as "Dew" above "Pt.".
-    let are_broken = upper[0].is_empty() && !lower[0].is_empty() && has(&upper, names_a_metric);
+    let is_title = upper.iter().any(|own| own.split(' ').count() > 2)
+        || upper.iter().filter(|own| !own.is_empty()).count() < 2;
+    let are_broken =
+        upper[0].is_empty() && !lower[0].is_empty() && has(&upper, names_a_metric) && !is_title;
     if upper.len() != lower.len() || !is_above_time || !(are_groups || are_broken) {
         return None;
     }

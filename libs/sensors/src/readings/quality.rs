@@ -9,7 +9,7 @@ use crate::readings::layout::Layout;
 use crate::readings::names::spaced;
 
 /// What services and protocols write for a good value. Of two that are as common, the first counts.
-const GOOD_CODES: [&str; 4] = ["0", "1", "100", "192"];
+const GOOD_CODES: [&str; 3] = ["0", "1", "192"];
 
 static FLAG: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -65,7 +65,10 @@ impl Quality {
         let codes = || cells.iter().map(|cell| if cell.is_empty() { "0" } else { cell });
         let count = |good: &&str| codes().filter(|code| code == good).count();
         let good = GOOD_CODES.into_iter().rev().max_by_key(count).filter(|_| !self.is_zero_good);
-        let has_codes = self.takes_codes && good.is_none_or(|good| count(&good) > 0);
+        // A radio's quality runs up to 100 and may touch 0, but a flag has a few codes.
+        let is_few = codes().all(|code| code.len() == 1 || code.parse::<u32>().is_err());
+        let is_usual = |good: &str| count(&good) > if is_few { 0 } else { cells.len() / 2 };
+        let has_codes = self.takes_codes && good.is_none_or(is_usual);
         let is_bad = |cell: &&str| match cell.parse::<u32>() {
             Ok(_) => has_codes && *cell != good.unwrap_or("0"),
             Err(_) => BAD.is_match(cell),

@@ -90,6 +90,8 @@ fn what_people_and_services_put_around_the_rows_changes_nothing() {
         "기온분석\n기간 : 20260101~20260102\n\n날짜,평균기온(℃)\n\t2026-01-01,-1.5\n\t2026-01-02,4\n",
         "```csv\ntime,temp\n2026-01-01,(1.5)\n2026-01-02,4\nTotal,2.5\n```\n",
         "time,temp,outside light\n,Bay:1,Weather\n2026-01-01,-1.5,\n2026-01-02,4,\n",
+        ",,Air temperature log\ntime,temp,fan\n2026-01-01,-1.5,1\n2026-01-02,4,0\n",
+        "time,temp,quality\n2026-01-01,-1.5,0\n2026-01-02,4,87\n",
         "time temp\n2026-01-01T00:00 -1.5\n2026-01-02T00:00 4\n",
         "time,기온,기온 QC플래그\n2026-01-01,-1.5,\n2026-01-02,4,0\n2026-01-03,-25,1\n",
     ] {
