@@ -44,7 +44,11 @@ impl Gathered {
             if points.messages == 0 || is_telling {
                 (points.doubt, points.is_telling) = (doubt, is_telling);
             }
-            if doubt == Some(Doubt::Fahrenheit) && samples.iter().any(|own| own.1 > HOTTEST_AIR) {
+            // When months are read again, a late glitch must count no more than when it came.
+            let is_early =
+                |time: i64| points.by_day.keys().next().is_none_or(|first| time / DAY - first <= 1);
+            let is_beyond = |(time, value): &(i64, f64)| *value > HOTTEST_AIR && is_early(*time);
+            if doubt == Some(Doubt::Fahrenheit) && samples.iter().any(is_beyond) {
                 (points.doubt, points.is_beyond_celsius) = (doubt, true);
             }
             points.messages += 1;
@@ -104,5 +108,30 @@ impl Gathered {
         let admitted = admit(record, epoch, &Vec::from_iter(self.0.iter().map(applicant)));
         let placed = self.0.iter().zip(admitted);
         placed.map(|((probe, points), stored_as)| (probe, &points.by_day, stored_as)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use smartfarm_schemas::ids::Place;
+
+    use super::*;
+    use crate::readings::Body;
+
+    #[test]
+    fn one_very_hot_value_holds_a_thermometer_back_only_on_its_first_days() {
+        let doubt_if_hot_on = |day: i64| {
+            let (mut points, mut record) = (Gathered::default(), ZoneRecord::default());
+            for (day, value) in [(0, 20), (day, 70)] {
+                let (place, at) = (Place::parse("farm", "a").unwrap(), Time((20_000 + day) * DAY));
+                let body = format!("{{\"temperature\": {value}}}");
+                let message = Readings::new(place, "probe".parse().unwrap(), body.into());
+                let parsed = Body::of(&message.body).unwrap().parse(&message, &record.zone, at);
+                points.add(parsed.unwrap(), &message, day as u64, at);
+            }
+            points.admit(&mut record, 0);
+            record.series[0].doubt
+        };
+        assert_eq!([1, 30].map(doubt_if_hot_on), [Some(Doubt::Fahrenheit), None]);
     }
 }
