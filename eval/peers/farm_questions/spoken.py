@@ -1,7 +1,9 @@
 """Speaks English questions over fan noise, and compares each answer with the typed question's."""
 
 import argparse
+import calendar
 import io
+import re
 import statistics
 import time
 import wave
@@ -9,6 +11,7 @@ from datetime import datetime
 from pathlib import Path
 
 import numpy as np
+import onnxruntime
 from piper import PiperVoice
 
 from . import farm, logs, spec
@@ -20,6 +23,13 @@ SPEECH_OVER_NOISE_DB = 10
 BLADES_HERTZ = 120
 # A running mean over so many samples leaves a fan's rush, which is loudest below 1 kHz.
 RUSH_SAMPLES = 12
+SAID_AS = {name[:3]: name for name in calendar.month_name[1:]} | {
+    "avg": "average",
+    "wk": "week",
+    "hrs": "hours",
+    "kg": "kilograms",
+    "kg/ha": "kilograms per hectare",
+}
 
 
 def main() -> None:
@@ -27,11 +37,14 @@ def main() -> None:
     parser.add_argument("--binary", type=Path, required=True, help="the smartfarm program")
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds sensors/")
     parser.add_argument("--voice", type=Path, required=True, help="a Piper voice's .onnx file")
+    parser.add_argument("--skip", type=int, default=0, help="1 or 2 picks other questions")
     parser.add_argument("questions", type=Path)
     args = parser.parse_args()
 
     english = [own for own in spec.read(args.questions) if own.language == "en"]
-    questions = english[:: max(len(english) // QUESTIONS, 1)][:QUESTIONS]
+    questions = english[args.skip :: max(len(english) // QUESTIONS, 1)][:QUESTIONS]
+    # The voice samples its own variation.
+    onnxruntime.set_seed(1)
     now, voice, random = (
         datetime.now(farm.SEOUL),
         PiperVoice.load(args.voice),
@@ -56,9 +69,17 @@ def main() -> None:
     print(f"Clip to answer: {median:.1f} s, at most {longest:.1f} s; the first {seconds[0]:.1f} s.")
 
 
+def _as_said(text: str) -> str:
+    """The voice would read "Dec" as "deck" and spell "avg", which nobody does."""
+    text = re.sub(
+        r"\d{4}-\d\d-\d\d", lambda day: f"{datetime.fromisoformat(day[0]):%B %-d, %Y}", text
+    )
+    return re.sub(r"[A-Za-z/]+", lambda word: SAID_AS.get(word[0], word[0]), text)
+
+
 def _clip(voice: PiperVoice, text: str, random: np.random.Generator) -> bytes:
     rate = voice.config.sample_rate
-    speech = np.concatenate([part.audio_float_array for part in voice.synthesize(text)])
+    speech = np.concatenate([part.audio_float_array for part in voice.synthesize(_as_said(text))])
     rush = np.convolve(random.normal(size=len(speech) + rate), np.ones(RUSH_SAMPLES), "same")
     fan = rush / rush.std() + np.sin(2 * np.pi * BLADES_HERTZ * np.arange(len(rush)) / rate)
     sound = fan / fan.std() * speech.std() / 10 ** (SPEECH_OVER_NOISE_DB / 20)

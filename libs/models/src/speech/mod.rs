@@ -22,7 +22,7 @@ pub const MOST_CLIP_BYTES: usize = 10 << 20;
 /// Whisper was trained on 30 seconds, which take three times as long to read. With less than this it repeats itself.
 const LEAST_SECONDS: usize = 10;
 const SILENCE_AFTER_SECONDS: usize = 3;
-const MOST_PRIMING_TOKENS: usize = 150;
+const MOST_PRIMING_TOKENS: usize = 200;
 /// Nobody speaks faster, so more is the model going round in a circle.
 const MOST_TOKENS_A_SECOND: usize = 12;
 /// Of full scale.
@@ -31,7 +31,9 @@ const LIKELIEST_SILENCE: f32 = 0.6;
 const MOST_WAITING: usize = 8;
 
 /// What growers say and Whisper seldom heard.
-const ENGLISH_WORDS: &str = "Greenhouse questions: house 1, daytime temperature, humidity, CO2, VPD, EC, pH, DIF, heating setpoint, mol of light, PHI, vents, sprayed, grey mould, aphids.";
+const ENGLISH_WORDS: &str = "Greenhouse questions: house 1, daytime temperature, max temp, peak CO2, mean humidity, RH, daily lows and highs, \
+    day-night difference, radiation sum, daily light integral, DLI, degree days, VPD, EC, pH, DIF, heating setpoint, mol of light, \
+    kg/ha, dilution, PHI, vents, sprayed, botrytis, grey mould, aphids.";
 const KOREAN_WORDS: &str = "온실 질문: 1동, 2동, 온도, 습도, 이산화탄소, 환기, 난방, 양액, 방제, 정식, 잿빛곰팡이병, 진딧물.";
 
 type Model = Result<(Whisper, Vocabulary), ModelError>;
@@ -161,7 +163,7 @@ fn write_down(
     let (mut said, mut written) = (Said::default(), Vec::new());
     let may_follow =
         Vec::from_iter((0..END).filter(|id| !vocabulary.is_no_speech(*id)).chain([END]));
-    for _ in 0..((seconds + 1) * MOST_TOKENS_A_SECOND).min(280) {
+    for _ in 0..((seconds + 1) * MOST_TOKENS_A_SECOND).min(240) {
         let scores = whisper.next(&heard, &mut said, &unread)?;
         match may_follow.iter().copied().max_by(|a, b| scores[*a].total_cmp(&scores[*b])) {
             Some(END) | None => return Ok(vocabulary.text(&written)),
