@@ -9,7 +9,7 @@ export SMARTFARM_CACHE_DIR CARGO_TARGET_DIR
 CARGO_FLAGS := --workspace --release --locked
 BINARY := $(CURDIR)/target/release/smartfarm
 
-.PHONY: run build dist test test-system test-web test-peers test-home-assistant lint lint-peers compare measure-edge fuzz schemas binary tools
+.PHONY: run build dist test test-system test-web test-firefox test-peers test-home-assistant lint lint-peers compare measure-edge fuzz schemas binary tools
 
 ## Start the system with the sample farm. Flags for `smartfarm up` go in ARGS.
 run: binary
@@ -49,6 +49,11 @@ test-web: web/node_modules
 	@scripts/install-tools test
 	npm --prefix web run build
 	SMARTFARM_BINARY="$(BINARY)" SMARTFARM_WEB_FOLDER="$(CURDIR)/web/dist" npm --prefix web test -- $(ARGS)
+
+## The same in Firefox. It is no part of `make test`.
+test-firefox:
+	@scripts/install-tools firefox
+	@SMARTFARM_BROWSER=firefox $(MAKE) test-web
 
 test-peers: binary
 	@python=$$(scripts/python-env dev) && cd eval/peers && SMARTFARM_BINARY="$(BINARY)" "$$python" -m pytest --quiet

@@ -34,61 +34,65 @@ function press(worker: Worker, action: string): Promise<string> {
   }, action);
 }
 
-test('a device subscribes, and answers a frost', async ({ page, context, system, receiver }) => {
-  const farm = new Farm(system.url, 'push');
-  const subscriber = new Subscriber();
-  await subscriber.standIn(page, `${receiver.url}/push`);
-  await context.grantPermissions(['notifications']);
-  await page.goto(farm.page('alarms'));
-  const devTools = await context.newCDPSession(page);
-  const registered = new Promise<string>((resolve) =>
-    devTools.on('ServiceWorker.workerRegistrationUpdated', ({ registrations: [first] }) => {
-      if (first) resolve(first.registrationId);
-    }),
-  );
-  await devTools.send('ServiceWorker.enable');
-  const started = context.waitForEvent('serviceworker');
-  await button(page, 'Notify this device').click();
-  const rows = page.getByRole('region', { name: 'Recipients' }).getByRole('listitem');
-  await expect(rows).toContainText(/This device.*Brief at 07:00/);
-  const { push_public_key: key } = await farm.call<AlertingStatus>('GET', 'alerting');
-  expect(await page.evaluate(() => sessionStorage.getItem('serverKey'))).toBe(key);
+test(
+  'a device subscribes, and answers a frost',
+  { tag: '@chromium' },
+  async ({ page, context, system, receiver }) => {
+    const farm = new Farm(system.url, 'push');
+    const subscriber = new Subscriber();
+    await subscriber.standIn(page, `${receiver.url}/push`);
+    await context.grantPermissions(['notifications']);
+    await page.goto(farm.page('alarms'));
+    const devTools = await context.newCDPSession(page);
+    const registered = new Promise<string>((resolve) =>
+      devTools.on('ServiceWorker.workerRegistrationUpdated', ({ registrations: [first] }) => {
+        if (first) resolve(first.registrationId);
+      }),
+    );
+    await devTools.send('ServiceWorker.enable');
+    const started = context.waitForEvent('serviceworker');
+    await button(page, 'Notify this device').click();
+    const rows = page.getByRole('region', { name: 'Recipients' }).getByRole('listitem');
+    await expect(rows).toContainText(/This device.*Brief at 07:00/);
+    const { push_public_key: key } = await farm.call<AlertingStatus>('GET', 'alerting');
+    expect(await page.evaluate(() => sessionStorage.getItem('serverKey'))).toBe(key);
 
-  await farm.send('bench', 'probe', { air_temperature: -3 });
-  const data = subscriber.decrypt((await receiver.next('/push')).body);
-  const [worker, registrationId] = [await started, await registered];
-  const deliver = async (): Promise<void> => {
-    await expect.poll(() => shown(worker)).toEqual([]);
-    const origin = system.url;
-    await devTools.send('ServiceWorker.deliverPushMessage', { origin, registrationId, data });
-    await expect.poll(() => shown(worker)).toHaveLength(1);
-  };
-  await deliver();
-  expect(await shown(worker)).toEqual([
-    {
-      title: expect.stringContaining('Emergency'),
-      requireInteraction: true,
-      actions: [expect.stringContaining('Acknowledge'), expect.stringContaining('Snooze')],
-    },
-  ]);
-  expect(await press(worker, '')).toBe('/?farm=push#/greenhouse');
-  for (const [action, field] of [
-    ['snooze', 'snoozed_until'],
-    ['acknowledge', 'acknowledged'],
-  ] as const) {
+    await farm.send('bench', 'probe', { air_temperature: -3 });
+    const data = subscriber.decrypt((await receiver.next('/push')).body);
+    const [worker, registrationId] = [await started, await registered];
+    const deliver = async (): Promise<void> => {
+      await expect.poll(() => shown(worker)).toEqual([]);
+      const origin = system.url;
+      await devTools.send('ServiceWorker.deliverPushMessage', { origin, registrationId, data });
+      await expect.poll(() => shown(worker)).toHaveLength(1);
+    };
     await deliver();
-    await press(worker, action);
-    expect(await farm.call('GET', 'advisories')).toHaveProperty(`advisories.0.${field}`);
-  }
+    expect(await shown(worker)).toEqual([
+      {
+        title: expect.stringContaining('Emergency'),
+        requireInteraction: true,
+        actions: [expect.stringContaining('Acknowledge'), expect.stringContaining('Snooze')],
+      },
+    ]);
+    expect(await press(worker, '')).toBe('/?farm=push#/greenhouse');
+    for (const [action, field] of [
+      ['snooze', 'snoozed_until'],
+      ['acknowledge', 'acknowledged'],
+    ] as const) {
+      await deliver();
+      await press(worker, action);
+      expect(await farm.call('GET', 'advisories')).toHaveProperty(`advisories.0.${field}`);
+    }
 
-  // An answer that does not get through leaves the alarm on the screen.
-  await deliver();
-  await worker.evaluate(() => {
-    self.fetch = () => Promise.reject(new TypeError('offline'));
-  });
-  await press(worker, 'acknowledge');
-  await expect.poll(() => shown(worker)).toHaveLength(1);
-});
+    // An answer that does not get through leaves the alarm on the screen.
+    await deliver();
+    await worker.evaluate(() => {
+      self.fetch = () => Promise.reject(new TypeError('offline'));
+    });
+    await press(worker, 'acknowledge');
+    await expect.poll(() => shown(worker)).toHaveLength(1);
+  },
+);
 
 const OBSTACLES: Record<string, () => void> = {
   'only over HTTPS': () => void Object.defineProperty(window, 'isSecureContext', { value: false }),
@@ -114,7 +118,7 @@ for (const [reason, arrange] of Object.entries(OBSTACLES)) {
   });
 }
 
-test('the app can be installed', async ({ page, context, system }) => {
+test('the app can be installed', { tag: '@chromium' }, async ({ page, context, system }) => {
   await page.goto(system.url);
   const devTools = await context.newCDPSession(page);
   const { errors, data } = await devTools.send('Page.getAppManifest');

@@ -3,31 +3,32 @@ import { expect } from '@playwright/test';
 import { Farm, fixture } from './support/farm';
 import { button, choose, documentRow, goTo, test } from './support/test';
 
-test('a folder can be chosen or dropped, and its hidden files stay behind', async ({
-  page,
-  system,
-}, info) => {
-  const [chosen, dropped] = [info.outputPath('chosen'), info.outputPath('dropped')];
-  for (const folder of [chosen, dropped]) {
-    await mkdir(`${folder}/herbs`, { recursive: true });
-    await writeFile(`${folder}/herbs/mint.txt`, 'Mint likes moist soil and some shade.');
-    await writeFile(`${folder}/.hidden.txt`, 'This is not a manual.');
-  }
-  await page.goto(new Farm(system.url, 'folders').page('library'));
-  await choose(button(page, 'Choose a folder'), chosen);
-  await expect(documentRow(page, 'chosen/herbs/mint.txt')).toContainText('Searchable');
+test(
+  'a folder can be chosen or dropped, and its hidden files stay behind',
+  { tag: '@chromium' },
+  async ({ page, system }, info) => {
+    const [chosen, dropped] = [info.outputPath('chosen'), info.outputPath('dropped')];
+    for (const folder of [chosen, dropped]) {
+      await mkdir(`${folder}/herbs`, { recursive: true });
+      await writeFile(`${folder}/herbs/mint.txt`, 'Mint likes moist soil and some shade.');
+      await writeFile(`${folder}/.hidden.txt`, 'This is not a manual.');
+    }
+    await page.goto(new Farm(system.url, 'folders').page('library'));
+    await choose(button(page, 'Choose a folder'), chosen);
+    await expect(documentRow(page, 'chosen/herbs/mint.txt')).toContainText('Searchable');
 
-  // A drop that a script makes up cannot hold a folder.
-  const browser = await page.context().newCDPSession(page);
-  const data = { items: [], files: [dropped], dragOperationsMask: 1 };
-  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
-    await browser.send('Input.dispatchDragEvent', { type, x: 600, y: 150, data });
-  }
-  await expect(documentRow(page, 'dropped/herbs/mint.txt')).toContainText('Searchable');
-  await expect(documentRow(page, 'hidden')).toHaveCount(0);
-  await page.getByRole('searchbox').fill('DROPPED');
-  await expect(documentRow(page, 'mint.txt')).toHaveCount(1);
-});
+    // A drop that a script makes up cannot hold a folder.
+    const browser = await page.context().newCDPSession(page);
+    const data = { items: [], files: [dropped], dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+      await browser.send('Input.dispatchDragEvent', { type, x: 600, y: 150, data });
+    }
+    await expect(documentRow(page, 'dropped/herbs/mint.txt')).toContainText('Searchable');
+    await expect(documentRow(page, 'hidden')).toHaveCount(0);
+    await page.getByRole('searchbox').fill('DROPPED');
+    await expect(documentRow(page, 'mint.txt')).toHaveCount(1);
+  },
+);
 
 test('a dead letter is shown with its cause, and can be discarded', async ({ page, system }) => {
   await page.goto(new Farm(system.url, 'letters').page('library'));

@@ -72,78 +72,98 @@ async function speakFor(page: Page, seconds: number): Promise<void> {
   await page.keyboard.press('Enter');
 }
 
-test('a spoken question is shown, asked and answered aloud', async ({ page, stocked }) => {
-  const faults = watchForFaults(page, stocked.url);
-  await page.goto(stocked.page('ask'));
-  await page.getByLabel('Your question').fill('half typed');
-  await speakFor(page, 5);
-  const exchange = page.getByRole('article');
-  await expect(exchange.getByRole('heading', { level: 2 })).toContainText(/humidity in house/i);
-  await expect(exchange).toContainText('From your sensors');
-  await expect
-    .poll(() => said(page))
-    .toEqual([{ voice: 'local English', text: expect.stringContaining('91 percent') }]);
-  expect(await isMicrophoneOn(page)).toBe(false);
-  await expect(page.getByLabel('Your question')).toHaveValue('half typed');
-  await button(exchange, 'Stop reading').click();
-  await expect(button(exchange, 'Read aloud')).toBeVisible();
-  expect(faults).toEqual([]);
-});
+test(
+  'a spoken question is shown, asked and answered aloud',
+  { tag: '@chromium' },
+  async ({ page, stocked }) => {
+    const faults = watchForFaults(page, stocked.url);
+    await page.goto(stocked.page('ask'));
+    await page.getByLabel('Your question').fill('half typed');
+    await speakFor(page, 5);
+    const exchange = page.getByRole('article');
+    await expect(exchange.getByRole('heading', { level: 2 })).toContainText(/humidity in house/i);
+    await expect(exchange).toContainText('From your sensors');
+    await expect
+      .poll(() => said(page))
+      .toEqual([{ voice: 'local English', text: expect.stringContaining('91 percent') }]);
+    expect(await isMicrophoneOn(page)).toBe(false);
+    await expect(page.getByLabel('Your question')).toHaveValue('half typed');
+    await button(exchange, 'Stop reading').click();
+    await expect(button(exchange, 'Read aloud')).toBeVisible();
+    expect(faults).toEqual([]);
+  },
+);
 
-test('a recording ends by itself, with a clip that the server takes', async ({ page, stocked }) => {
-  await page.goto(stocked.page('ask'));
-  await button(page, 'Ask aloud').click();
-  await expect(button(page, 'Finish and ask')).toBeVisible();
-  await expectAccessible(page, 'listening');
-  const response = await page.waitForResponse('**/transcribe', { timeout: 90_000 });
-  expect(response.status()).toBe(200);
-  expect(await isMicrophoneOn(page)).toBe(false);
-});
-
-test('cancelling or leaving the view sends nothing', async ({ page, stocked }) => {
-  const sent: string[] = [];
-  page.on('request', (request) => request.method() === 'POST' && sent.push(request.url()));
-  await page.goto(stocked.page('ask'));
-  for (const end of [() => button(page, 'Cancel').click(), () => goTo(page, 'Library')]) {
+test(
+  'a recording ends by itself, with a clip that the server takes',
+  { tag: '@chromium' },
+  async ({ page, stocked }) => {
+    await page.goto(stocked.page('ask'));
     await button(page, 'Ask aloud').click();
-    await expect(page.getByRole('timer')).not.toHaveText('30 s');
-    await end();
-    await expect.poll(() => isMicrophoneOn(page)).toBe(false);
-  }
-  await goTo(page, 'Ask');
-  expect(sent).toEqual([]);
-});
+    await expect(button(page, 'Finish and ask')).toBeVisible();
+    await expectAccessible(page, 'listening');
+    const response = await page.waitForResponse('**/transcribe', { timeout: 90_000 });
+    expect(response.status()).toBe(200);
+    expect(await isMicrophoneOn(page)).toBe(false);
+  },
+);
 
-test('a question that cannot be heard says what to do', async ({ page, stocked }) => {
-  const alert = page.getByRole('alert');
-  await page.goto(stocked.page('ask'));
-  await page.route('**/transcribe', (route) => route.fulfill({ json: { text: '' } }));
-  await speakFor(page, 1);
-  await expect(alert).toContainText('Nothing was heard');
-  await page.route('**/transcribe', (route) => route.fulfill({ status: 503, json: {} }));
-  await speakFor(page, 1);
-  await expect(alert).toContainText('speech model');
-  await page.context().clearPermissions();
-  await page.context().grantPermissions([]);
-  await button(page, 'Ask aloud').click();
-  await expect(alert).toContainText('The microphone is blocked');
-  // As over plain HTTP.
-  await page.evaluate(() => Reflect.deleteProperty(Navigator.prototype, 'mediaDevices'));
-  await button(page, 'Ask aloud').click();
-  await expect(alert).toContainText('https://');
-  await expect(page.getByRole('article')).toHaveCount(0);
-});
+test(
+  'cancelling or leaving the view sends nothing',
+  { tag: '@chromium' },
+  async ({ page, stocked }) => {
+    const sent: string[] = [];
+    page.on('request', (request) => request.method() === 'POST' && sent.push(request.url()));
+    await page.goto(stocked.page('ask'));
+    for (const end of [() => button(page, 'Cancel').click(), () => goTo(page, 'Library')]) {
+      await button(page, 'Ask aloud').click();
+      await expect(page.getByRole('timer')).not.toHaveText('30 s');
+      await end();
+      await expect.poll(() => isMicrophoneOn(page)).toBe(false);
+    }
+    await goTo(page, 'Ask');
+    expect(sent).toEqual([]);
+  },
+);
 
-test('a typed question is read on request, by a local voice only', async ({ page, stocked }) => {
-  await page.goto(stocked.page('ask'));
-  const sure = await ask(page, NIGHT_QUESTION);
-  const unsure = await ask(page, 'How often should I replace a bumblebee hive?');
-  const korean = await ask(page, 'house 1 지금 습도는 얼마야?');
-  expect(await said(page)).toEqual([]);
-  for (const exchange of [sure, unsure, korean]) await button(exchange, 'Read aloud').click();
-  await expect(korean).toContainText('no offline Korean voice');
-  expect(await said(page)).toEqual([
-    { voice: 'local English', text: expect.stringContaining('between 16 and 18 degrees') },
-    { voice: 'local English', text: expect.stringMatching(/^I am not sure(?!.*hive)/) },
-  ]);
-});
+test(
+  'a question that cannot be heard says what to do',
+  { tag: '@chromium' },
+  async ({ page, stocked }) => {
+    const alert = page.getByRole('alert');
+    await page.goto(stocked.page('ask'));
+    await page.route('**/transcribe', (route) => route.fulfill({ json: { text: '' } }));
+    await speakFor(page, 1);
+    await expect(alert).toContainText('Nothing was heard');
+    await page.route('**/transcribe', (route) => route.fulfill({ status: 503, json: {} }));
+    await speakFor(page, 1);
+    await expect(alert).toContainText('speech model');
+    await page.context().clearPermissions();
+    await page.context().grantPermissions([]);
+    await button(page, 'Ask aloud').click();
+    await expect(alert).toContainText('The microphone is blocked');
+    // As over plain HTTP.
+    await page.evaluate(() => Reflect.deleteProperty(Navigator.prototype, 'mediaDevices'));
+    await button(page, 'Ask aloud').click();
+    await expect(alert).toContainText('https://');
+    await expect(page.getByRole('article')).toHaveCount(0);
+  },
+);
+
+test(
+  'a typed question is read on request, by a local voice only',
+  { tag: '@chromium' },
+  async ({ page, stocked }) => {
+    await page.goto(stocked.page('ask'));
+    const sure = await ask(page, NIGHT_QUESTION);
+    const unsure = await ask(page, 'How often should I replace a bumblebee hive?');
+    const korean = await ask(page, 'house 1 지금 습도는 얼마야?');
+    expect(await said(page)).toEqual([]);
+    for (const exchange of [sure, unsure, korean]) await button(exchange, 'Read aloud').click();
+    await expect(korean).toContainText('no offline Korean voice');
+    expect(await said(page)).toEqual([
+      { voice: 'local English', text: expect.stringContaining('between 16 and 18 degrees') },
+      { voice: 'local English', text: expect.stringMatching(/^I am not sure(?!.*hive)/) },
+    ]);
+  },
+);
