@@ -26,9 +26,9 @@ pub enum Command {
     /// Fetch the servers and models into the cache folder (`up` does this when it needs to)
     Setup(SetupArgs),
     /// Run the whole system in the foreground
-    Up(UpArgs),
+    Up(Box<UpArgs>),
     /// Run some stages against a NATS server
-    Worker(WorkerArgs),
+    Worker(Box<WorkerArgs>),
     /// Add or replace documents: PDF, HWP, Office, HTML, text, pictures, or a JSON Lines corpus
     Ingest(IngestArgs),
     /// Keep a farm in step with a folder

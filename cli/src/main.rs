@@ -37,8 +37,8 @@ fn run() -> anyhow::Result<()> {
 async fn dispatch(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Setup(args) => setup::run(args).await,
-        Command::Up(args) => up::run(args, bundled::web_app()?).await,
-        Command::Worker(args) => worker::run(args, bundled::web_app()?).await,
+        Command::Up(args) => up::run(*args, bundled::web_app()?).await,
+        Command::Worker(args) => worker::run(*args, bundled::web_app()?).await,
         Command::Ingest(args) => client::ingest(args).await,
         Command::Watch(args) => client::watch(args).await,
         Command::Ask(args) => client::ask(args).await,

@@ -43,7 +43,8 @@ impl Benchmark {
         announce("ingesting");
         let ingest = seconds(self.farm.load(documents.clone())).await?;
         self.farm.settle().await?;
-        let (inputs, mut queries) = self.logged_passages().await?;
+        let ((inputs, mut openings), mut queries) =
+            (self.logged_passages().await?, Queries::of_growers()?);
 
         announce("embedding the same passages with nothing else running");
         let alone = seconds(async { Ok(self.embedder.embed_passages(&inputs).await?) }).await?;
@@ -61,7 +62,9 @@ impl Benchmark {
 
         announce("searching while another farm ingests the same");
         let count = documents.len();
-        let first_hit = self.ingest_beside(documents, &mut queries, &mut latencies).await?;
+        let keywords = openings.take(10).join(" ");
+        let first_hit =
+            self.ingest_beside(documents, keywords, &mut queries, &mut latencies).await?;
         let passages = inputs.len() as f64;
         Ok(Report {
             embedder: self.embedder.id().model.clone(),
@@ -140,12 +143,13 @@ impl Benchmark {
     async fn ingest_beside(
         &self,
         documents: Documents,
+        query: String,
         queries: &mut Queries,
         latencies: &mut Latencies,
     ) -> anyhow::Result<f64> {
         let other =
             Farm { state: self.farm.state.clone(), id: format!("{}-2", self.farm.id).parse()? };
-        let (query, mut first_hit) = (queries.take(10).join(" "), None);
+        let mut first_hit = None;
         let filters = Filters { channels: Some(vec![Channel::Sparse]), ..reranking(false) };
         let (request, started) =
             (SearchRequest { query, filters, ..Default::default() }, Instant::now());

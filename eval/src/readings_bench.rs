@@ -9,12 +9,14 @@ use futures::{StreamExt, TryStreamExt};
 use opentelemetry::Context;
 use rumqttc::{AsyncClient, Event, EventLoop, MqttOptions, Packet, QoS};
 use serde_json::json;
+use sha2::{Digest, Sha256};
+use smartfarm_jetstream::topology::{PACKED, READINGS, SERIES};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::api::AskRequest;
 use smartfarm_schemas::ids::Place;
 use smartfarm_schemas::readings::Readings;
 use smartfarm_schemas::rules::Rule;
-use smartfarm_schemas::time::{MINUTE, Time};
+use smartfarm_schemas::time::{DAY, MINUTE, Time};
 use smartfarm_schemas::zones::Zone;
 
 use crate::{Farm, Table};
@@ -32,8 +34,10 @@ pub struct ReadingsBenchmark {
     events: EventLoop,
 }
 
+/// Scattered at random, since values in a pattern would compress too well.
 fn values(row: i64) -> (f64, f64) {
-    (15.0 + (row % 97) as f64 / 10.0, 60.0 + (row % 199) as f64 / 10.0)
+    let random = Sha256::digest(row.to_le_bytes());
+    (f64::from(150 + random[0] % 97) / 10.0, (600.0 + f64::from(random[1] % 199)) / 10.0)
 }
 
 /// In milliseconds.
@@ -66,6 +70,14 @@ impl ReadingsBenchmark {
             "publish, consume, acknowledge",
             bare,
             single / bare
+        ]));
+        let (packed, loose) = self.disk_of_single_rows().await?;
+        table.push(json!([
+            "a zone's year on disk, MB",
+            packed,
+            "before packing",
+            loose,
+            packed / loose
         ]));
         announce("a year's log");
         let imported = self.import().await?;
@@ -161,6 +173,21 @@ impl ReadingsBenchmark {
         let (place, started) = (self.place("single")?, Instant::now());
         self.publish_rows(&format!("{}.probe", place.subject("in.readings"))).await?;
         Ok(SINGLE_ROWS as f64 / self.stored(&place, SINGLE_ROWS, started).await?)
+    }
+
+    /// The log and the series, scaled up to a year of rows: once they are packed, and before.
+    async fn disk_of_single_rows(&self) -> anyhow::Result<(f64, f64)> {
+        let state = &self.farm.state;
+        let megabytes = async || {
+            let mut bytes = 0;
+            for stream in [READINGS, PACKED, &format!("KV_{SERIES}")] {
+                bytes += state.bus.extent(stream).await?.2;
+            }
+            anyhow::Ok(bytes as f64 / 1e6 * LOG_ROWS as f64 / SINGLE_ROWS as f64)
+        };
+        let loose = megabytes().await?;
+        state.readings.pack_when_due(Time(Time::now().0 + 3 * DAY)).await?;
+        Ok((megabytes().await?, loose))
     }
 
     async fn import(&self) -> anyhow::Result<f64> {

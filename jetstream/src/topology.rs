@@ -18,6 +18,7 @@ pub const LOG: &str = "SMARTFARM_LOG";
 pub const EDITS: &str = "SMARTFARM_EDITS";
 pub const DEAD: &str = "SMARTFARM_DEAD";
 pub const READINGS: &str = "SMARTFARM_READINGS";
+pub const PACKED: &str = "SMARTFARM_PACKED";
 pub const REJECTED: &str = "SMARTFARM_REJECTED";
 pub const ADVISORIES: &str = "SMARTFARM_ADVISORIES";
 pub const JOURNAL: &str = "SMARTFARM_JOURNAL";
@@ -290,7 +291,7 @@ mod tests {
         assert_eq!(TOPOLOGY.streams[0].name, INBOX);
         let has_stream = |name: &str| TOPOLOGY.streams.iter().any(|stream| stream.name == name);
         assert!(
-            [INBOX, LOG, EDITS, DEAD, READINGS, REJECTED, ADVISORIES, FEEDBACK, NOTHING]
+            [INBOX, LOG, EDITS, DEAD, READINGS, PACKED, REJECTED, ADVISORIES, FEEDBACK, NOTHING]
                 .into_iter()
                 .all(has_stream)
         );

@@ -33,6 +33,7 @@ mod monitoring;
 mod mqtt;
 mod nats_client;
 mod openapi;
+mod packing;
 mod pictures;
 mod questions;
 mod reading;

@@ -165,4 +165,18 @@ mod needs_mosquitto {
         .await;
         assert_holds(&letters[0]["cause"], "is not a zone id");
     }
+
+    #[tokio::test(flavor = "multi_thread")]
+    #[ignore = "needs mosquitto"]
+    async fn a_gateway_past_its_limit_is_held_back_and_counted_and_loses_nothing() {
+        let system = System::start_with(&["--mqtt-rate-limit", "10"]);
+        let client = MqttClient::plain(&system.endpoint("mqtt"));
+        client.publish(READINGS, json!({"co2": 500}), &[]);
+        assert_eq!(system.metric("mqtt_held_back_total").await, 0.0);
+        client.publish(READINGS, json!({"co2": 500}), &["--repeat", "39", "-q", "0"]);
+        until(async || system.get("readings/house-2/co2").await, |series| series["count"] == 40)
+            .await;
+        assert!(system.metric("mqtt_held_back_total").await > 0.0);
+        assert!(system.process.output().contains("faster than --mqtt-rate-limit"));
+    }
 }

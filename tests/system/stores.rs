@@ -1,11 +1,15 @@
 //! One contract for both vector stores.
 
+use std::time::Duration;
+
 use sha2::{Digest, Sha256};
 use smartfarm_qdrant_embedded::EmbeddedQdrant;
 use smartfarm_schemas::api::{Kind, Source};
 use smartfarm_schemas::ids::{DocumentName, FarmId, Revision};
 use smartfarm_schemas::log::{EmbedderId, PICTURE_DIMENSIONS};
 use smartfarm_stores::{Census, Held, Point, Query, Scope, VectorStore};
+
+use crate::support::eventually;
 
 fn embedder(dimensions: usize) -> EmbedderId {
     EmbedderId { model: "test".into(), dimensions, fingerprint: "0123".into() }
@@ -158,6 +162,41 @@ async fn a_shard_takes_new_writes_after_its_old_log_segments_are_dropped() {
     store.erase(&points(9)[0].revision).await.unwrap();
     drop(store);
     assert_eq!(open().count(&farm).await.unwrap(), 999);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn idle_farms_are_closed_and_open_again_whole_and_the_others_logs_are_trimmed() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = EmbeddedQdrant::open(folder.path(), embedder(4096)).unwrap();
+    let farms = Vec::from_iter((0..7).map(|at| format!("farm-{at}").parse::<FarmId>().unwrap()));
+    let points = |farm, versions: std::ops::Range<u64>| {
+        Vec::from_iter(
+            versions.map(|at| point(farm, "a", at, Kind::Text, &[1], Some(&[0.1; 4096]))),
+        )
+    };
+    // This process starts children too, and each holds the lock of a log for a moment.
+    for farm in &farms {
+        eventually(async || store.write(farm, points(farm, 0..1)).await).await;
+    }
+    for round in 0..10 {
+        store.write(&farms[6], points(&farms[6], round * 100..round * 100 + 100)).await.unwrap();
+    }
+    let shard = |at: usize| folder.path().join(format!("smartfarm-farm-{at}-v2-0123"));
+    let open = || {
+        let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
+        Vec::from_iter((0..7).filter(|at| maps.contains(shard(*at).to_str().unwrap())))
+    };
+    let segments = || std::fs::read_dir(shard(6).join("wal")).unwrap().count();
+    let before = segments();
+    store.close_idle(Duration::from_secs(3600)).await;
+    assert_eq!((open().len(), segments()), (7, before));
+    store.close_idle(Duration::ZERO).await;
+    assert!(segments() < before);
+    assert_eq!(eventually(async || store.count(&farms[6]).await).await, 1000);
+    assert_eq!(eventually(async || store.census(&farms[0]).await).await.len(), 1);
+    assert_eq!(open(), [3, 4, 5, 6]);
+    assert_eq!(eventually(async || store.count(&farms[0]).await).await, 1);
+    assert_eq!(open(), [0, 3, 4, 5, 6]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

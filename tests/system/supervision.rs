@@ -138,6 +138,23 @@ async fn lost_or_damaged_views_are_rebuilt_from_the_log_before_the_door_opens() 
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_start_waits_for_the_lock_of_what_was_killed_and_nats_holds_that_lock_too() {
+    let mut system = System::start();
+    let (lock, nats) = (system.data_dir().join("lock"), system.process.child(CHILDREN[0]).unwrap());
+    assert_eq!(fs::read_link(format!("/proc/{}/fd/0", nats.as_raw_nonzero())).unwrap(), lock);
+    system.process.end(Signal::KILL);
+    // As a process does that the disk keeps from dying.
+    let dying = fs::File::open(lock).unwrap();
+    dying.lock().unwrap();
+    std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        drop(dying);
+    });
+    system.restart();
+    assert_eq!(system.call(Method::GET, "/readyz", "").await.0, 200);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_folder_is_refused_while_in_use_and_to_another_embedder() {
     let mut system = System::start_with(&["--mqtt-listen", "127.0.0.1:0"]);
     let refusal = |system: &System, flags: &[&str]| {

@@ -17,8 +17,8 @@ _LISTENERS = ["--listen", "--nats-listen", "--mqtt-listen"]
 
 
 class Api:
-    def __init__(self, url: str) -> None:
-        self._farm = f"{url}/v1/farms/default"
+    def __init__(self, url: str, farm: str = "default") -> None:
+        self._farm = f"{url}/v1/farms/{farm}"
         # A proxy from the environment could not reach a loopback port.
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -44,27 +44,33 @@ class Api:
 
 @contextmanager
 def running(binary: Path) -> Iterator[Api]:
-    with tempfile.TemporaryDirectory() as name:
-        data, log = Path(name) / "data", Path(name) / "up.log"
-        command = [str(binary.resolve()), "up", *_FLAGS, "--data-dir", str(data)]
-        command += [word for flag in _LISTENERS for word in (flag, "127.0.0.1:0")]
-        with log.open("w") as output:
-            process = subprocess.Popen(command, stdout=output, stderr=output)
+    with tempfile.TemporaryDirectory() as name, serving(binary, Path(name)) as (_, endpoints):
+        yield Api(endpoints["http"])
+
+
+@contextmanager
+def serving(binary: Path, folder: Path) -> Iterator[tuple[int, dict[str, str]]]:
+    """Keeps its data below `folder`, and gives its process id and its addresses."""
+    data, log = folder / "data", folder / "up.log"
+    command = [str(binary.resolve()), "up", *_FLAGS, "--data-dir", str(data)]
+    command += [word for flag in _LISTENERS for word in (flag, "127.0.0.1:0")]
+    with log.open("w") as output:
+        process = subprocess.Popen(command, stdout=output, stderr=output)
+    try:
+        yield process.pid, _addresses(process, data / "endpoints.json", log)
+    finally:
+        process.terminate()
         try:
-            yield Api(_address(process, data / "endpoints.json", log))
-        finally:
-            process.terminate()
-            try:
-                process.wait(30)
-            except subprocess.TimeoutExpired:
-                process.kill()
-                process.wait()
+            process.wait(30)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()
 
 
-def _address(process: subprocess.Popen[bytes], endpoints: Path, log: Path) -> str:
+def _addresses(process: subprocess.Popen[bytes], endpoints: Path, log: Path) -> dict[str, str]:
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while process.poll() is None and time.monotonic() < deadline:
         with suppress(FileNotFoundError, json.JSONDecodeError):
-            return str(json.loads(endpoints.read_text())["http"])
+            return dict(json.loads(endpoints.read_text()))
         time.sleep(0.1)
     raise RuntimeError(f"smartfarm did not start:\n{log.read_text()}")

@@ -60,7 +60,7 @@ async fn rate(
     workers: usize,
 ) -> anyhow::Result<f64> {
     let scratch = cache.scratch()?;
-    let nats = BareBus::start(cache, DataFolder::lock(Some(scratch.path()))?).await?;
+    let nats = BareBus::start(cache, DataFolder::lock(Some(scratch.path())).await?).await?;
     let state = nats.state();
     // A process that may use one core starts one thread for its model.
     let spawn = |stage: &str, at: usize| {

@@ -47,6 +47,7 @@ pub async fn with_system<T>(
         listen: any_port,
         nats_listen: Some(any_port),
         mqtt_listen: None,
+        mqtt_rate_limit: None,
         sample: false,
         door: Default::default(),
         models,

@@ -14,6 +14,8 @@ use super::measures::{Around, Measure, measure, period};
 use super::setting::{Setting, Statement, is_crop, is_listed};
 
 const CELL_BORDER: &str = " | ";
+/// Cells further to the left say nothing of a figure, and in a wide row they would be most of the work.
+const MOST_ROW_LABELS: usize = 12;
 /// Chosen on the development guides.
 const LEAST_PROBABILITY: f32 = 0.6;
 
@@ -98,17 +100,18 @@ fn sites<'a>(statement: &'a Statement<'a>, setting: &'a Setting<'_>) -> Vec<Site
     let headings = setting.section.headings.iter().rev().take(2).map(String::as_str);
     let headings = headings.filter(|heading| !heading.ends_with(['!', '?']));
     let (mut sites, mut start) = (Vec::new(), statement.span.start);
+    let mut row_labels = Vec::new();
     for (column, text) in cells.iter().enumerate() {
         let mut found = quantities(text);
+        let is_label = found.is_empty();
         // A bare number that opens a row is what the row is for, and no advice.
         found.retain(|quantity| {
             column > 0 || cells.len() == 1 || quantity.span.len() < text.trim().len()
         });
         for (at, quantity) in found.iter().enumerate() {
-            let row_labels =
-                cells[..column].iter().rev().filter(|cell| quantities(cell).is_empty());
             let above = header.iter().filter_map(|row| row.get(column));
-            let labels = Vec::from_iter(above.chain(row_labels).copied());
+            let labels =
+                Vec::from_iter(above.chain(row_labels.iter().rev().take(MOST_ROW_LABELS)).copied());
             let unit =
                 quantity.unit.or_else(|| labels.iter().find_map(|label| unit_in_label(label)));
             let from = at.checked_sub(1).map_or(0, |before| found[before].span.end);
@@ -125,6 +128,7 @@ fn sites<'a>(statement: &'a Statement<'a>, setting: &'a Setting<'_>) -> Vec<Site
                     .collect(),
             });
         }
+        row_labels.extend(is_label.then_some(*text));
         start += text.len() + CELL_BORDER.len();
     }
     sites

@@ -15,7 +15,7 @@ use smartfarm_language::Glossary;
 use smartfarm_schemas::log::{Facts, Mention, Passages, Role};
 
 /// Raise this with any change that finds other facts in some text, and stored documents are read again.
-pub const RULES_VERSION: u32 = 4;
+pub const RULES_VERSION: u32 = 5;
 
 pub fn facts(passages: &Passages, glossary: &Glossary) -> Facts {
     let mut facts = Facts::default();

@@ -129,12 +129,17 @@ fn pieces(element: &Element) -> Vec<String> {
     }
     let end = table_header(&element.text).end + 1;
     let has_header = element.kind == Kind::Table && end < LONGEST_HEADER_BYTES;
-    let (header, rest) = element.text.split_at(if has_header { end } else { 0 });
+    let (header, mut rest) = element.text.split_at(if has_header { end } else { 0 });
     // The splitter counts characters, and Hangul has three bytes to each.
-    TextSplitter::new(LONGEST_SECTION_BYTES / 3)
-        .chunks(rest)
-        .map(|piece| format!("{header}{piece}"))
-        .collect()
+    let (splitter, mut pieces) = (TextSplitter::new(LONGEST_SECTION_BYTES / 3), Vec::new());
+    while !rest.is_empty() {
+        // For each piece it would look as far as the next line's end, however far that is.
+        let near = &rest[..rest.floor_char_boundary(2 * LONGEST_SECTION_BYTES)];
+        let first = splitter.chunk_indices(near).next();
+        pieces.extend(first.map(|(_, piece)| format!("{header}{piece}")));
+        rest = &rest[first.map_or(near.len(), |(at, piece)| at + piece.len())..];
+    }
+    pieces
 }
 
 impl<'a> Draft<'a> {

@@ -44,7 +44,7 @@ pub async fn restore(args: BackupArgs) -> anyhow::Result<()> {
     let state = match given(&args.nats_url) {
         Some(url) => FarmState::connect(url).await?,
         None => {
-            let folder = DataFolder::lock(args.data_dir.as_deref())?;
+            let folder = DataFolder::lock(args.data_dir.as_deref()).await?;
             own.insert(BareBus::for_restore(&Cache::new(&args.cache)?, folder).await?).state()
         }
     };

@@ -220,7 +220,14 @@ impl Pipeline {
                     );
                     pipeline.spawn(retrieve);
                 }
-                StageName::Measure => pipeline.spawn(smartfarm_worker_measure::Measure::new(state)),
+                StageName::Measure => {
+                    let measure = smartfarm_worker_measure::Measure::new(state);
+                    let Tasks { tracker, stop } = &pipeline.stages;
+                    tracker.spawn(
+                        stop.clone().run_until_cancelled_owned(measure.clone().keep_packing()),
+                    );
+                    pipeline.spawn(measure);
+                }
                 StageName::Advise => {
                     let advise = smartfarm_worker_advise::Advise::new(state);
                     pipeline

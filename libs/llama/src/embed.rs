@@ -107,7 +107,7 @@ impl LocalEmbedder for LlamaEmbedder {
         priority: Priority,
     ) -> Result<Vec<Vec<f32>>, ModelError> {
         let queue = if priority == Priority::Question { &self.questions } else { &self.ingest };
-        pool::run(queue, texts.iter().map(|text| self.tokenize(text))).await
+        pool::run(queue, priority, texts.iter().map(|text| self.tokenize(text))).await
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc};
+use std::time::{Duration, Instant};
 
 use futures::future::try_join_all;
 use llama_cpp_2::context::LlamaContext;
@@ -26,15 +27,37 @@ const BATCH_SEQUENCES: usize = 16;
 /// A lone text up to this long is a query, for which the other cores are idle and someone waits.
 const QUERY_TOKENS: usize = 64;
 
+/// For each of its tokens, a call to ingest lets shorter ones pass for this long. One line then does
+/// not wait for a manual, and no run of lines holds the manual up for ever.
+const YIELD_A_TOKEN: Duration = Duration::from_millis(10);
+
 pub struct Batch {
+    /// The earliest goes first.
+    due: Instant,
     sequences: Vec<Vec<LlamaToken>>,
     reply: oneshot::Sender<Result<Vec<Vec<f32>>, ModelError>>,
 }
 
 pub type Queue = mpsc::Sender<Batch>;
-type Batches = Arc<Mutex<mpsc::Receiver<Batch>>>;
+type Batches = Arc<Mutex<Waiting>>;
 /// One sequence's pooled output.
 type Encode = Arc<dyn Fn(&[LlamaToken]) -> Vec<f32> + Send + Sync>;
+
+struct Waiting {
+    coming: mpsc::Receiver<Batch>,
+    here: Vec<Batch>,
+}
+
+impl Waiting {
+    /// None once the queue is gone.
+    fn next(&mut self) -> Option<Batch> {
+        self.here.extend(self.coming.try_iter());
+        match (0..self.here.len()).min_by_key(|at| self.here[*at].due) {
+            Some(at) => Some(self.here.remove(at)),
+            None => self.coming.recv().ok(),
+        }
+    }
+}
 
 pub struct Pools {
     pub model: Arc<LlamaModel>,
@@ -45,6 +68,7 @@ pub struct Pools {
 
 pub async fn run(
     queue: &Queue,
+    priority: Priority,
     sequences: impl Iterator<Item = Vec<LlamaToken>>,
 ) -> Result<Vec<Vec<f32>>, ModelError> {
     let mut batches: Vec<Vec<Vec<LlamaToken>>> = Vec::new();
@@ -58,9 +82,12 @@ pub async fn run(
             None => batches.push(vec![tokens]),
         }
     }
+    let tokens: usize = batches.iter().flatten().map(Vec::len).sum();
+    let yielded = if priority == Priority::Question { 0 } else { tokens as u32 };
+    let due = Instant::now() + YIELD_A_TOKEN * yielded;
     let replies = batches.into_iter().map(|sequences| async move {
         let (reply, vectors) = oneshot::channel();
-        queue.send(Batch { sequences, reply }).map_err(failed)?;
+        queue.send(Batch { due, sequences, reply }).map_err(failed)?;
         vectors.await.map_err(failed)?
     });
     Ok(try_join_all(replies).await?.concat())
@@ -85,8 +112,8 @@ impl Pools {
 
     /// `contexts` counts only where llama.cpp runs the model. Our encoder takes a thread a core.
     pub fn start(&self, contexts: usize, priority: Priority) -> anyhow::Result<Queue> {
-        let (queue, batches) = mpsc::channel();
-        let batches: Batches = Arc::new(Mutex::new(batches));
+        let (queue, coming) = mpsc::channel();
+        let batches: Batches = Arc::new(Mutex::new(Waiting { coming, here: Vec::new() }));
         let Some(encode) = &self.own_encoder else {
             (0..contexts).try_for_each(|_| self.start_context(contexts, &batches, priority))?;
             return Ok(queue);
@@ -143,7 +170,7 @@ fn serve(
     mut work: impl FnMut(&[Vec<LlamaToken>]) -> Result<Vec<Vec<f32>>, ModelError>,
 ) {
     priority.apply_to_thread();
-    while let Some(batch) = batches.lock().ok().and_then(|batches| batches.recv().ok()) {
+    while let Some(batch) = batches.lock().ok().and_then(|mut batches| batches.next()) {
         if !batch.reply.is_closed() {
             batch.reply.send(work(&batch.sequences)).ok();
         }
@@ -186,4 +213,24 @@ fn embed_batch(
     (0..sequences.len() as i32)
         .map(|id| context.embeddings_seq_ith(id).map(<[f32]>::to_vec).map_err(failed))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::FutureExt;
+
+    use super::*;
+
+    #[test]
+    fn a_line_to_ingest_passes_a_manual_and_questions_keep_their_order() {
+        for (priority, first) in [(Priority::Ingest, 5), (Priority::Question, 100)] {
+            let (queue, coming) = mpsc::channel();
+            for (count, tokens) in [(100, 100), (1, 5)] {
+                let sequences = std::iter::repeat_n(vec![LlamaToken(0); tokens], count);
+                let mut call = run(&queue, priority, sequences).boxed();
+                assert!((&mut call).now_or_never().is_none());
+            }
+            assert_eq!(Waiting { coming, here: vec![] }.next().unwrap().sequences[0].len(), first);
+        }
+    }
 }

@@ -65,7 +65,7 @@ impl CrossEncoder for LlamaCrossEncoder {
         let pair = |passage: &String| {
             opening.iter().copied().chain(tokens(passage)).take(WINDOW - 1).chain([end]).collect()
         };
-        Ok(pool::run(&self.queue, passages.iter().map(pair))
+        Ok(pool::run(&self.queue, Priority::Question, passages.iter().map(pair))
             .await?
             .iter()
             .map(|outputs| outputs[0])

@@ -15,7 +15,7 @@ const LARGE_FARM: usize = 20_000;
 const OVERSAMPLING: f64 = 2.0;
 
 pub struct Packer {
-    unpacked: usize,
+    pub unpacked: usize,
 }
 
 impl Packer {

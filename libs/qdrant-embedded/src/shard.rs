@@ -2,8 +2,8 @@
 
 use std::fs;
 use std::panic::AssertUnwindSafe;
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::anyhow;
 use qdrant_edge::{
@@ -81,12 +81,21 @@ impl Shard {
     }
 
     pub fn load(folder: &Path) -> anyhow::Result<Self> {
-        drop_old_wal_segments(&folder.join("wal"))?;
+        old_log_segments(folder)?.into_iter().try_for_each(fs::remove_file)?;
         let settings = Packer::settings(folder)?;
         let shard =
             std::panic::catch_unwind(AssertUnwindSafe(|| EdgeShard::load(folder, settings)))
                 .map_err(|_| anyhow!("it is damaged"))??;
         Ok(Self { writer: Mutex::new(Packer::of(&shard)), shard })
+    }
+
+    pub fn packer(&self) -> MutexGuard<'_, Packer> {
+        self.writer.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether loading it again would free room.
+    pub fn has_old_log(folder: &Path) -> bool {
+        old_log_segments(folder).is_ok_and(|old| !old.is_empty())
     }
 
     pub fn write(&self, points: Vec<Point>) -> anyhow::Result<()> {
@@ -114,7 +123,7 @@ impl Shard {
     }
 
     fn apply(&self, operations: Vec<PointOperations>, vectors: usize) -> anyhow::Result<()> {
-        let mut packer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut packer = self.packer();
         reserve::replenish()?;
         for operation in operations {
             self.shard.update(UpdateOperation::PointOperation(operation))?;
@@ -222,9 +231,9 @@ impl Shard {
 
 /// The library never trims its write-ahead log and never reads it back. It needs the newest closed
 /// segment only, from which it numbers the next operation.
-fn drop_old_wal_segments(wal: &Path) -> std::io::Result<()> {
+fn old_log_segments(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     let mut closed = Vec::new();
-    for entry in fs::read_dir(wal)? {
+    for entry in fs::read_dir(folder.join("wal"))? {
         let entry = entry?;
         let first_operation = entry
             .file_name()
@@ -234,7 +243,7 @@ fn drop_old_wal_segments(wal: &Path) -> std::io::Result<()> {
     }
     closed.sort();
     closed.pop();
-    closed.into_iter().try_for_each(|(_, path)| fs::remove_file(path))
+    Ok(closed.into_iter().map(|(_, path)| path).collect())
 }
 
 fn sparse_vector(weights: &SparseVector) -> Result<Vector, StoreError> {

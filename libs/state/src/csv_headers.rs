@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use smartfarm_jetstream::streams::{entry, next_message, stored_json, stored_message};
+use smartfarm_jetstream::streams::{entry, stored_json};
 use smartfarm_jetstream::{BusError, Doing};
 use smartfarm_schemas::readings::Readings;
-use smartfarm_schemas::wire::{Decode, to_json};
+use smartfarm_schemas::wire::to_json;
 use smartfarm_sensors::readings::Body;
 use tokio::sync::Mutex;
 
@@ -93,16 +93,15 @@ impl CsvHeaders {
         if known.through == 0 {
             *known = stored_json(&entry(&self.series.bucket, &key).await?.0)?;
         }
+        if known.through >= up_to {
+            return Ok(());
+        }
         let mut has_changed = false;
-        while known.through < up_to {
-            let Some(next) =
-                next_message(&self.readings.stream, &message.subject(), known.through + 1).await?
-            else {
-                break;
-            };
-            let raw = stored_message(&next);
-            let earlier = Readings::decode(&raw).map_err(|error| BusError::Invalid(error.0))?;
-            has_changed |= known.note(next.sequence, &earlier);
+        let mut log = self.readings.of_device(message, known.through).await?;
+        while known.through < up_to
+            && let Some(next) = log.next().await?
+        {
+            has_changed |= known.note(next.sequence, &next.message);
         }
         if has_changed || known.unsaved >= MESSAGES_BETWEEN_SAVES {
             self.series.bucket.put(key, to_json(known)).await.doing("note a header")?;

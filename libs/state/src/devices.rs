@@ -6,19 +6,19 @@ use async_nats::jetstream::kv;
 use async_nats::jetstream::stream::Stream;
 use futures::TryStreamExt;
 use opentelemetry::Context;
-use smartfarm_jetstream::streams::{change_entry, entry, last_message, stored_message};
+use smartfarm_jetstream::streams::{change_entry, entry, last_message};
 use smartfarm_jetstream::{BusError, Doing};
 use smartfarm_schemas::devices::{DeviceColumn, DeviceStatus};
 use smartfarm_schemas::ids::{DeviceId, FarmId, Place};
 use smartfarm_schemas::readings::{Readings, SIMULATED_DEVICE};
 use smartfarm_schemas::time::Time;
-use smartfarm_schemas::wire::{Decode, Malformed, to_json};
+use smartfarm_schemas::wire::{Malformed, to_json};
 use smartfarm_schemas::zones::{Device, Zone};
 use smartfarm_sensors::readings::Body;
 use smartfarm_sensors::series::standard;
 
 use crate::csv_headers::CsvHeaders;
-use crate::readings::ReadingsLog;
+use crate::readings::{Kept, ReadingsLog};
 use crate::series::ZoneView;
 use crate::zones::Zones;
 
@@ -87,10 +87,8 @@ async fn subjects(stream: &Stream, filter: String) -> Result<Vec<String>, BusErr
 impl Devices {
     pub async fn list(&self, farm: &FarmId) -> Result<Vec<DeviceStatus>, BusError> {
         let (zones, mut all) = (self.zones.list(Some(farm)).await?, Vec::new());
-        for subject in
-            subjects(&self.readings.stream, format!("smartfarm.{farm}.in.readings.*.*")).await?
-        {
-            all.extend(self.on_the_log(&subject, &zones).await?);
+        for last in self.readings.latest(farm, MOST_LISTED).await? {
+            all.extend(self.on_the_log(last, &zones).await?);
         }
         for subject in
             subjects(&self.heard.stream, format!("{}{farm}.*", self.heard.prefix)).await?
@@ -124,13 +122,9 @@ impl Devices {
     /// None for a log that was imported, for simulated readings, and for a device that is retired.
     async fn on_the_log(
         &self,
-        subject: &str,
+        Kept { sequence, stored_at, message }: Kept,
         zones: &[ZoneView],
     ) -> Result<Option<DeviceStatus>, BusError> {
-        let Some(last) = last_message(&self.readings.stream, subject).await? else {
-            return Ok(None);
-        };
-        let Ok(message) = Readings::decode(&stored_message(&last)) else { return Ok(None) };
         let (zone, id) =
             (zones.iter().find(|own| own.place == message.place), message.device.as_str());
         let settings = zone.map(|own| own.record.zone.clone()).unwrap_or_default();
@@ -138,11 +132,10 @@ impl Devices {
             return Ok(None);
         }
         let body = match Body::of(&message.body) {
-            Ok(body) => Ok(self.csv_headers.apply(body, &message, last.sequence).await?),
+            Ok(body) => Ok(self.csv_headers.apply(body, &message, sequence).await?),
             unreadable => unreadable,
         };
-        let mut device =
-            status(&message, body, &settings, std::time::SystemTime::from(last.time).into());
+        let mut device = status(&message, body, &settings, stored_at);
         let mut earlier = Vec::new();
         if let Some(zone) = zone {
             let shown = zone.record.series.iter().filter(|own| own.epoch == zone.record.shown);

@@ -57,7 +57,7 @@ pub use log::Log;
 pub use originals::Originals;
 pub use origins::Origins;
 pub use questions::Questions;
-pub use readings::ReadingsLog;
+pub use readings::{Kept, ReadingsLog};
 pub use receipts::Receipts;
 pub use recipients::Recipients;
 use records::Records;
@@ -192,6 +192,7 @@ impl FarmState {
         let readings = Arc::new(ReadingsLog {
             bus: bus.clone(),
             stream: bus.stream(topology::READINGS).await?,
+            packed: bus.stream(topology::PACKED).await?,
             rejected: bus.stream(topology::REJECTED).await?,
         });
         let series =

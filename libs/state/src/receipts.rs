@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use opentelemetry::Context;
-use smartfarm_jetstream::streams::last_message;
 use smartfarm_jetstream::topology::READINGS;
 use smartfarm_jetstream::{Bus, BusError};
 use smartfarm_schemas::StageName;
@@ -189,14 +188,14 @@ impl Receipts {
 
     /// Whether all that its device has sent is in the series, after a wait if need be.
     async fn is_measured(&self, message: &Readings) -> Result<bool, BusError> {
-        let Some(last) = last_message(&self.readings.stream, &message.subject()).await? else {
+        let Some(last) = self.readings.last_of_device(message).await? else {
             return Ok(true);
         };
         let wait = async {
             loop {
                 let record = self.zones.get(&message.place).await?.record;
                 if record.shown == record.epoch
-                    && self.bus.done_through(StageName::Measure, READINGS).await? >= last.sequence
+                    && self.bus.done_through(StageName::Measure, READINGS).await? >= last
                 {
                     return Ok(true);
                 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smartfarm_jetstream::BusError;
 use smartfarm_jetstream::topology::{
-    ADVISORIES, CATALOG, DEAD, LOG, READINGS, REJECTED, SERIES, ZONES,
+    ADVISORIES, CATALOG, DEAD, LOG, PACKED, READINGS, REJECTED, SERIES, ZONES,
 };
 
 use crate::settings::Settings;
@@ -20,7 +20,7 @@ pub enum Deleted {
 impl Deleted {
     pub fn streams(self) -> Vec<String> {
         match self {
-            Self::Zone => [READINGS, REJECTED, ADVISORIES]
+            Self::Zone => [READINGS, PACKED, REJECTED, ADVISORIES]
                 .map(str::to_owned)
                 .into_iter()
                 .chain([SERIES, ZONES].map(|bucket| format!("KV_{bucket}")))

@@ -176,9 +176,8 @@ impl Zones {
 
     /// With its readings, rules and advisories. Those who heard of an open one get `last_words`.
     pub async fn delete(&self, place: &Place, last_words: Vec<Advisory>) -> Result<(), BusError> {
+        self.readings.purge(place).await?;
         for (stream, filter) in [
-            (&self.readings.stream, place.subject("in.readings")),
-            (&self.readings.rejected, place.subject("rejected")),
             (&self.advisories.stream, place.subject("advisory")),
             (&self.series.bucket.stream, format!("{}{}", self.series.bucket.prefix, key(place))),
         ] {

@@ -24,9 +24,10 @@ impl OneByOne for Embed {
     const NAME: StageName = StageName::Embed;
     type Input = Logged<Passages>;
 
-    // Enough in hand that the model's threads have work while a batch is fetched or stored.
+    // Enough in hand that the model's threads have work while a batch is fetched or stored,
+    // and that the four batches which a long manual has in the interactive lane leave room for another.
     fn at_once(&self) -> usize {
-        cores().min(8) + 1
+        (cores().min(8) + 1).max(5)
     }
 
     async fn handle(&self, job: &Job<Logged<Passages>>) -> Outcome {

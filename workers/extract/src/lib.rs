@@ -1,8 +1,9 @@
 //! The `extract` stage: a batch of sections in, their entities, relations and conditions out. It calls no model.
 
 use smartfarm_facts::{RULES_VERSION, facts};
-use smartfarm_jetstream::{Job, OneByOne, Outcome, Sink, async_trait};
+use smartfarm_jetstream::{Failure, Job, OneByOne, Outcome, Sink, async_trait};
 use smartfarm_language::analyser_fingerprint;
+use smartfarm_models::Priority;
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::catalog::Standing;
 use smartfarm_schemas::edits::FarmEdit;
@@ -76,7 +77,9 @@ impl Extract {
             if used.replace(edition) == Some(edition) {
                 return Ok(());
             }
-            let found = facts(passages, &glossary);
+            let passages = passages.clone();
+            let found = Priority::Ingest.run(move || facts(&passages, &glossary)).await;
+            let found = found.map_err(|error| Failure::Retry(error.to_string()))?;
             if logged.as_ref() != Some(&found) {
                 sink.store(position.holding(found.clone())).await?;
                 logged = Some(found);

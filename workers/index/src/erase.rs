@@ -40,6 +40,10 @@ impl Index {
                     Ok(retired) => retired_before = retired,
                     Err(error) => tracing::warn!(%error, "the sweep will be tried again"),
                 }
+                // Opening one again writes to the disk.
+                if self.state.bus.require_room(0).is_ok() {
+                    self.vectors.close_idle(SWEEP_INTERVAL).await;
+                }
                 // Scrubbing a large farm holds up its writes, and so takes a tenth of the time at most.
                 tokio::time::sleep(SWEEP_INTERVAL.max(9 * started.elapsed())).await;
             }

@@ -6,7 +6,7 @@ use smartfarm_jetstream::{BusError, Outcome};
 use smartfarm_schemas::ids::{DeviceId, Place};
 use smartfarm_schemas::zones::ZoneRecord;
 use smartfarm_sensors::readings::Body;
-use smartfarm_state::Headers;
+use smartfarm_state::{Headers, Kept};
 
 use crate::Measure;
 use crate::batch::{BATCH_BYTES, Batch};
@@ -18,13 +18,10 @@ impl Measure {
         if epoch == earlier {
             return Ok(());
         }
-        let (mut batch, mut bytes, mut after) = (Batch::default(), 0, 0);
+        let (mut batch, mut bytes, mut log) =
+            (Batch::default(), 0, self.state.readings.of_zone(place));
         let mut headers: HashMap<DeviceId, Headers> = HashMap::new();
-        while let Some((sequence, stored_at, message)) =
-            self.state.readings.next(place, after).await?
-        {
-            after = sequence;
-            let Some(message) = message else { continue };
+        while let Some(Kept { sequence, stored_at, message }) = log.next().await? {
             let known = headers.entry(message.device.clone()).or_default();
             known.note(sequence, &message);
             if let Ok(body) = Body::of(&message.body) {

@@ -4,6 +4,7 @@ mod again;
 mod batch;
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use batch::{BATCH_BYTES, Batch};
 use futures::future::join_all;
@@ -11,9 +12,13 @@ use smartfarm_jetstream::{Capacity, Failure, Job, Outcome, Stage, async_trait};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::ids::Place;
 use smartfarm_schemas::readings::{MeasureInput, Readings};
+use smartfarm_schemas::time::Time;
 use smartfarm_sensors::readings::Body;
 use smartfarm_state::FarmState;
 
+const BETWEEN_PACKINGS: Duration = Duration::from_secs(600);
+
+#[derive(Clone)]
 pub struct Measure {
     state: FarmState,
 }
@@ -60,6 +65,16 @@ impl Stage for Measure {
 impl Measure {
     pub fn new(state: FarmState) -> Self {
         Self { state }
+    }
+
+    /// Keeps the log of readings small. Any number of processes may do so.
+    pub async fn keep_packing(self) {
+        loop {
+            tokio::time::sleep(BETWEEN_PACKINGS).await;
+            if let Err(error) = self.state.readings.pack_when_due(Time::now()).await {
+                tracing::warn!(%error, "old readings will be packed later");
+            }
+        }
     }
 
     /// Returns the messages that cannot be read at all, each with why.

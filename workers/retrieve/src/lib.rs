@@ -19,6 +19,7 @@ mod remedy;
 mod reranking;
 mod rewrite;
 mod space;
+mod turns;
 mod work;
 
 use std::sync::Arc;
@@ -30,7 +31,7 @@ use smartfarm_answers::FirstAid;
 use smartfarm_jetstream::{Failure, Job, OneByOne, Outcome, async_trait};
 use smartfarm_models::{Embedder, Generator, PictureEmbedder, Reranker};
 use smartfarm_schemas::StageName;
-use smartfarm_schemas::api::{Hit, SearchReply, SearchRequest};
+use smartfarm_schemas::api::{AskReply, Hit, SearchReply, SearchRequest};
 use smartfarm_schemas::ids::{FarmId, Place, ZoneId};
 use smartfarm_schemas::limits::DEFAULT_TIMEOUT_MS;
 use smartfarm_schemas::lookup::Lookup;
@@ -38,6 +39,7 @@ use smartfarm_schemas::question::{Addressed, Reply, Request};
 use smartfarm_state::FarmState;
 use smartfarm_stores::{Graph, VectorStore};
 use space::Spaces;
+use turns::Turns;
 
 const GUARD_ROUND: Duration = Duration::from_secs(15);
 
@@ -56,6 +58,7 @@ pub struct Retrieve {
     models: Arc<Models>,
     spaces: Arc<Spaces>,
     graph: Arc<Graph>,
+    turns: Arc<Turns>,
 }
 
 #[async_trait]
@@ -64,7 +67,7 @@ impl OneByOne for Retrieve {
     type Input = Addressed<Request>;
 
     fn at_once(&self) -> usize {
-        8
+        turns::MOST_HELD
     }
 
     async fn handle(&self, job: &Job<Addressed<Request>>) -> Outcome {
@@ -74,11 +77,16 @@ impl OneByOne for Retrieve {
             Request::Search(_) | Request::Lookup(_) => DEFAULT_TIMEOUT_MS,
         };
         // However short the deadline, the quoted answer is still due. Only an asker who is surely gone gets nothing.
-        if job.stored_at.elapsed().unwrap_or_default()
-            > Duration::from_millis(timeout_ms.max(DEFAULT_TIMEOUT_MS))
-        {
-            return Err(Failure::Rejected("the deadline passed before a worker was free".into()));
-        }
+        let is_awaited = || {
+            let patience = Duration::from_millis(timeout_ms.max(DEFAULT_TIMEOUT_MS));
+            match job.stored_at.elapsed().unwrap_or_default() > patience {
+                true => {
+                    Err(Failure::Rejected("the deadline passed before a worker was free".into()))
+                }
+                false => Ok(()),
+            }
+        };
+        is_awaited()?;
         if let Request::Ask(request) = body
             && let Some(reply) = self.first_aid(&asker.farm, &request.question).await
         {
@@ -87,6 +95,12 @@ impl OneByOne for Retrieve {
             }
             return job.sink.reply(asker.sending(Reply::Answer(reply))).await;
         }
+        let _turn = match self.turns.to_work(&asker.farm).await {
+            Ok(turn) => turn,
+            // No dead letter, or a flood would fill the disk.
+            Err(cause) => return job.sink.reply(asker.sending(refusal(body, cause))).await,
+        };
+        is_awaited()?;
         if let Some(answering) = self.state.embedders.answering().await? {
             self.spaces.switch_to(answering);
         }
@@ -112,6 +126,15 @@ impl OneByOne for Retrieve {
     }
 }
 
+fn refusal(request: &Request, cause: String) -> Reply {
+    let error = Some(cause.clone());
+    match request {
+        Request::Ask(_) => Reply::Answer(AskReply { error, ..AskReply::unanswered(cause) }),
+        Request::Search(_) => Reply::Hits(SearchReply { error, ..Default::default() }),
+        Request::Lookup(_) => Reply::Lookup(Err(cause)),
+    }
+}
+
 impl Retrieve {
     /// Trains the classifier for first aid in the background, so that no emergency waits for that.
     pub fn prepare() {
@@ -128,7 +151,13 @@ impl Retrieve {
     ) -> Self {
         Self::prepare();
         let spaces = Spaces::new(std::mem::take(&mut models.embedders), &*vectors).await;
-        Self { state, models: Arc::new(models), spaces: Arc::new(spaces), graph }
+        Self {
+            state,
+            models: Arc::new(models),
+            spaces: Arc::new(spaces),
+            graph,
+            turns: Arc::new(Turns::new()),
+        }
     }
 
     /// Keeps each zone's guards in step with what the manuals say of its crop.

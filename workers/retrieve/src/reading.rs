@@ -42,8 +42,9 @@ impl Retrieve {
         let asked = Asked { text, sought: &found.asked, treatment, glossary, filters };
         let mut reading = Reading::skim(asked, &found.ranked);
         if let Some(reader) = self.models.reader.as_ref().filter(|_| filters.takes(Step::Rerank)) {
-            let (verdicts, took) =
-                timed(within(RERANK_TIMEOUT, reader.score(text, &reading.texts()))).await;
+            let texts = reading.texts();
+            let scores = self.turns.at_model(farm, reader.score(text, &texts));
+            let (verdicts, took) = timed(within(RERANK_TIMEOUT, scores)).await;
             count_time("rerank", took);
             timings.insert("rerank".into(), took);
             match verdicts {

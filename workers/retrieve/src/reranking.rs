@@ -34,8 +34,8 @@ impl Retrieve {
         {
             return;
         }
-        let (verdicts, took) =
-            timed(within(RERANK_TIMEOUT, reranker.score(search.text, &passages))).await;
+        let scores = self.turns.at_model(search.farm, reranker.score(search.text, &passages));
+        let (verdicts, took) = timed(within(RERANK_TIMEOUT, scores)).await;
         count_time("rerank", took);
         found.timings.insert("rerank".into(), took);
         match verdicts {

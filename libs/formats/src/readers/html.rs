@@ -1,7 +1,8 @@
 use super::symbols::Font;
 use std::mem::take;
 
-use scraper::{ElementRef, Html, Node};
+use html5ever::tendril::TendrilSink;
+use scraper::{ElementRef, Html, HtmlTreeSink, Node};
 use smartfarm_schemas::binary::Binary;
 
 use super::blocks::{Block, Cell, rows};
@@ -22,6 +23,9 @@ const INLINE: [&str; 24] = [
     "label", "mark", "q", "small", "span", "strong", "sub", "sup", "time", "u", "wbr",
 ];
 const WIDEST_SPAN: usize = 200;
+/// Browsers flatten a page at 512, but old ones that never close a tag go deeper.
+const DEEPEST_NESTING: usize = 2000;
+const FED_BYTES: usize = 1024;
 
 pub fn is_page(text: &str) -> bool {
     let start = text.trim_start().chars().take(1024).collect::<String>().to_ascii_lowercase();
@@ -29,8 +33,27 @@ pub fn is_page(text: &str) -> bool {
         && ["<!doctype html", "<html", "<head", "<body"].iter().any(|tag| start.contains(tag))
 }
 
+/// Each tag costs the parser as much as the page is deep, so the depth is looked at as it goes.
+fn parse(mut text: &str) -> Result<Html, Unreadable> {
+    let sink = HtmlTreeSink::new(Html::new_document());
+    let mut parser = html5ever::parse_document(sink, Default::default());
+    while !text.is_empty() {
+        let (piece, rest) = text.split_at(text.floor_char_boundary(FED_BYTES));
+        parser.process(piece.into());
+        text = rest;
+        let page = parser.tokenizer.sink.sink.0.borrow();
+        let newest = page.tree.nodes().next_back();
+        if newest.is_some_and(|node| node.ancestors().nth(DEEPEST_NESTING).is_some()) {
+            return Err(Unreadable::Oversized(format!(
+                "its HTML tags are nested more than {DEEPEST_NESTING} deep; save it as a PDF or as text"
+            )));
+        }
+    }
+    Ok(parser.finish())
+}
+
 pub fn read(text: &str) -> Result<Document, Unreadable> {
-    let page = Html::parse_document(text);
+    let page = parse(text)?;
     let first = |name: &str| {
         page.root_element().descendent_elements().find(|element| element.value().name() == name)
     };
@@ -52,8 +75,13 @@ pub fn read(text: &str) -> Result<Document, Unreadable> {
     pictures.finish(outline)
 }
 
-pub fn read_fragment(text: &str, outline: &mut Outline, pictures: &mut Pictures) {
-    Reader::read(Html::parse_fragment(text).root_element(), outline, pictures);
+pub fn read_fragment(
+    text: &str,
+    outline: &mut Outline,
+    pictures: &mut Pictures,
+) -> Result<(), Unreadable> {
+    Reader::read(parse(text)?.root_element(), outline, pictures);
+    Ok(())
 }
 
 /// A picture that the page holds itself. One that it only points to is never fetched.

@@ -46,7 +46,7 @@ pub fn read(text: &str) -> Result<Document, Unreadable> {
         reader.comments.marks_left = count_comment_marks(events().map(|(event, _)| event));
     }
     for (event, span) in events() {
-        reader.block(&event, &span);
+        reader.block(&event, &span)?;
         reader.inline(event, span);
     }
     reader.pictures.finish(reader.outline)
@@ -66,7 +66,7 @@ fn count_comment_marks<'a>(events: impl Iterator<Item = Event<'a>>) -> usize {
 }
 
 impl<'a> Reader<'a> {
-    fn block(&mut self, event: &Event<'a>, span: &Range<usize>) {
+    fn block(&mut self, event: &Event<'a>, span: &Range<usize>) -> Result<(), Unreadable> {
         // A tight list item has no paragraph of its own, so any block inside it ends its text.
         if let Event::End(TagEnd::Paragraph | TagEnd::Item)
         | Event::Start(
@@ -109,10 +109,11 @@ impl<'a> Reader<'a> {
             Event::End(TagEnd::TableHead | TagEnd::TableRow) => self.rows.push(take(&mut self.row)),
             Event::End(TagEnd::Table) => self.outline.table(&take(&mut self.rows)),
             Event::End(TagEnd::HtmlBlock) => {
-                html::read_fragment(&take(&mut self.text), &mut self.outline, &mut self.pictures)
+                html::read_fragment(&take(&mut self.text), &mut self.outline, &mut self.pictures)?
             }
             _ => {}
         }
+        Ok(())
     }
 
     fn inline(&mut self, event: Event<'a>, span: Range<usize>) {

@@ -83,3 +83,13 @@ fn an_older_file_keeps_its_own_pictures_and_takes_in_none_that_it_links_to() {
     let linked = read(format!(r"{{\field{{\*\fldinst INCLUDEPICTURE {path:?}}}{{\fldrslt}}}}"));
     assert_eq!(texts(&linked), ["Hello there."]);
 }
+
+#[test]
+fn tags_that_are_nested_very_deep_are_refused_and_those_left_open_are_read() {
+    for name in ["deep.html", "deep.md"] {
+        let refusal = parse(name, ("<div>".repeat(100_000) + "Vent early.").into()).unwrap_err();
+        assert!(refusal.to_string().contains("nested more than 2000 deep"), "{refusal}");
+    }
+    let old_page = "<font>".repeat(600) + &"<p>물을 준다.".repeat(5000);
+    assert_eq!(texts(&parse("old.html", old_page.into()).unwrap()), ["물을 준다."; 5000]);
+}

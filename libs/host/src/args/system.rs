@@ -259,6 +259,9 @@ pub struct UpArgs {
     /// The embedded MQTT broker's address [default: 127.0.0.1:1883, or a free port if that is taken]
     #[arg(long, env = "SMARTFARM_MQTT_LISTEN", value_name = "ADDR", value_parser = address)]
     pub mqtt_listen: Option<SocketAddr>,
+    /// How many messages a second that broker takes from each farm; more wait at their sender [default: 200]
+    #[arg(long, env = "SMARTFARM_MQTT_RATE_LIMIT", value_name = "COUNT", value_parser = clap::value_parser!(u32).range(1..))]
+    pub mqtt_rate_limit: Option<u32>,
     /// Give the farm `sample` guides and simulated readings, and answer from them
     #[arg(long, conflicts_with = "tls_cert")]
     pub sample: bool,

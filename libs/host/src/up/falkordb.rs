@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Stdio;
 
 use super::folder::DataFolder;
 use super::supervisor::Supervised;
@@ -27,5 +28,5 @@ pub fn start_falkordb(
         .arg(module);
     // CMD_INFO would keep recent queries, with what they wrote, after that is deleted.
     command.args(["CMD_INFO", "no", "OMP_THREAD_COUNT", "1", "NODE_CREATION_BUFFER", "1024"]);
-    Ok(Supervised::start("falkordb", command, folder.path("logs/falkordb.log"))?)
+    Ok(Supervised::start("falkordb", command, Stdio::null(), folder.path("logs/falkordb.log"))?)
 }

@@ -3,6 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
@@ -13,13 +14,15 @@ use crate::args::Profile;
 const FORMAT: u32 = 2;
 const IDENTITY: &str = "folder.json";
 pub const ENDPOINTS: &str = "endpoints.json";
+/// A process that was killed keeps its lock until the disk has finished its writes.
+const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct DataFolder {
     root: PathBuf,
     /// The last run was not stopped by anyone: it was killed, or the power failed.
     pub was_abandoned: bool,
     /// The kernel releases it however this process ends.
-    _lock: File,
+    lock: File,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,14 +46,24 @@ impl DataFolder {
         Ok(std::path::absolute(root.context("there is no home folder: give --data-dir")?)?)
     }
 
-    pub fn lock(root: Option<&Path>) -> anyhow::Result<Self> {
-        let root = Self::root(root)?;
-        Self::try_lock(&root)?.with_context(|| {
-            format!(
+    pub async fn lock(root: Option<&Path>) -> anyhow::Result<Self> {
+        let (root, started) = (Self::root(root)?, Instant::now());
+        loop {
+            if let Some(folder) = Self::try_lock(&root)? {
+                return Ok(folder);
+            }
+            ensure!(
+                started.elapsed() < LOCK_PATIENCE,
                 "the data folder {} is already in use by another `smartfarm up`",
                 root.display()
-            )
-        })
+            );
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    }
+
+    /// The folder stays locked for as long as any process has this open.
+    pub fn shared_lock(&self) -> std::io::Result<File> {
+        self.lock.try_clone()
     }
 
     /// None if it is in use.
@@ -63,11 +76,8 @@ impl DataFolder {
             Err(TryLockError::WouldBlock) => return Ok(None),
             result => result?,
         }
-        let folder = Self {
-            root: root.to_owned(),
-            was_abandoned: root.join(ENDPOINTS).exists(),
-            _lock: lock,
-        };
+        let folder =
+            Self { root: root.to_owned(), was_abandoned: root.join(ENDPOINTS).exists(), lock };
         // Left by a process that was killed, it would say that we are ready.
         folder.withdraw_endpoints();
         Ok(Some(folder))

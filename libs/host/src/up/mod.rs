@@ -7,6 +7,7 @@ mod folder;
 mod link;
 mod mqtt_relay;
 mod nats;
+mod pace;
 mod scrub;
 mod supervisor;
 mod views;
@@ -103,7 +104,7 @@ impl System {
                 || (link.listen.is_none() && followed.is_none()),
             "--leaf-listen and --follow set up the embedded NATS server, and so do not go with --nats-url"
         );
-        let folder = DataFolder::lock(args.data_dir.as_deref())?;
+        let folder = DataFolder::lock(args.data_dir.as_deref()).await?;
         let door = Door::bind(args.listen, &args.door, &tls).await?;
         let mut endpoints = Endpoints { http: door.url(), nats: String::new(), mqtt: None };
 

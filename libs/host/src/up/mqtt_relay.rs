@@ -2,11 +2,12 @@
 
 use std::io;
 use std::net::SocketAddr;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::serve::Listener;
 use smartfarm_mqtt::relay::{Greeting, Packet, Session};
+use smartfarm_schemas::ids::FarmId;
 use smartfarm_state::FarmState;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, BufReader, copy, sink, split};
 use tokio::net::{TcpListener, TcpStream};
@@ -14,27 +15,35 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 
+use super::pace::Pace;
+
 const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub async fn relay(
     mut listener: TcpListener,
     tls: Option<TlsAcceptor>,
     broker: SocketAddr,
+    pace: Pace,
     state: FarmState,
 ) {
-    let mut clients = JoinSet::new();
+    let (mut clients, pace) = (JoinSet::new(), Arc::new(pace));
     loop {
-        let ((client, _), tls, state) =
-            (Listener::accept(&mut listener).await, tls.clone(), state.clone());
+        let ((client, _), tls, pace, state) =
+            (Listener::accept(&mut listener).await, tls.clone(), pace.clone(), state.clone());
         while clients.try_join_next().is_some() {}
         clients.spawn(async move {
             client.set_nodelay(true)?;
             match tls {
                 Some(tls) => {
-                    serve(timeout(GREETING_TIMEOUT, tls.accept(client)).await??, broker, &state)
-                        .await
+                    serve(
+                        timeout(GREETING_TIMEOUT, tls.accept(client)).await??,
+                        broker,
+                        &pace,
+                        &state,
+                    )
+                    .await
                 }
-                None => serve(client, broker, &state).await,
+                None => serve(client, broker, &pace, &state).await,
             }
         });
     }
@@ -43,6 +52,7 @@ pub async fn relay(
 async fn serve(
     client: impl AsyncRead + AsyncWrite + Unpin,
     broker: SocketAddr,
+    pace: &Pace,
     state: &FarmState,
 ) -> io::Result<()> {
     let farm_of = |user: &[u8]| {
@@ -62,16 +72,23 @@ async fn serve(
     if let Some(wipe) = wipe {
         timeout(GREETING_TIMEOUT, visit(broker, &wipe)).await??;
     }
+    let farm = session.farm().cloned();
     let (mut broker, session) = (greet(broker, &connect).await?, Mutex::new(session));
     let (from_broker, to_broker) = broker.split();
     let up = async {
-        pass(from_client, to_broker, &session, Session::to_broker).await.ok();
+        pass(from_client, to_broker, &session, Session::to_broker, Some((pace, &farm))).await.ok();
         // What the client sent last may not have been read yet, so it is the broker that closes.
         tokio::time::sleep(GREETING_TIMEOUT).await;
     };
+    let down = async {
+        let mut from_broker = BufReader::new(from_broker);
+        pass(&mut from_broker, to_client, &session, Session::to_client, None).await.ok();
+        // A client that is gone may have left messages that are still held back.
+        copy(&mut from_broker, &mut sink()).await.map(drop)
+    };
     tokio::select! {
         () = up => Ok(()),
-        ended = pass(BufReader::new(from_broker), to_client, &session, Session::to_client) => ended,
+        ended = down => ended,
     }
 }
 
@@ -97,8 +114,12 @@ async fn pass(
     mut to: impl AsyncWrite + Unpin,
     session: &Mutex<Session>,
     change: fn(&mut Session, Packet) -> Option<Packet>,
+    paced: Option<(&Pace, &Option<FarmId>)>,
 ) -> io::Result<()> {
     while let Ok(packet) = Packet::read(&mut from).await {
+        if let Some((pace, farm)) = paced.filter(|_| packet.is_message()) {
+            pace.wait(farm).await;
+        }
         let changed = session.lock().ok().and_then(|mut session| change(&mut session, packet));
         let Some(packet) = changed else { break };
         to.write_all(&packet.bytes()).await?;

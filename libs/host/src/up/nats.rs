@@ -25,6 +25,7 @@ use super::accounts::{ANONYMOUS, KEEPER, OWN_USER, accounts};
 use super::folder::{DataFolder, Endpoints};
 use super::link::Link;
 use super::mqtt_relay::relay;
+use super::pace::{Pace, USUAL_RATE};
 use super::scrub::{scrub, unsynced_config};
 use super::supervisor::{Restarter, Supervised};
 use crate::args::{Service, UpArgs};
@@ -79,7 +80,7 @@ impl Nats {
     pub async fn start(
         cache: &Cache,
         folder: &DataFolder,
-        Listeners { nats, mqtt, link, is_synced }: Listeners,
+        Listeners { nats, mqtt, mqtt_rate, link, is_synced }: Listeners,
         encryption: &Encryption,
         endpoints: &mut Endpoints,
     ) -> anyhow::Result<Self> {
@@ -121,8 +122,9 @@ impl Nats {
 
         let mut command = Command::new(&config.program);
         command.current_dir(&config.root).arg("--config").arg(folder.path(CONFIG_FILE));
-        let server =
-            Supervised::start("nats-server", command, folder.path("logs/nats-server.log"))?;
+        // It holds the folder's lock too, so that no second server starts while a killed one still writes.
+        let (lock, log) = (folder.shared_lock()?.into(), folder.path("logs/nats-server.log"));
+        let server = Supervised::start("nats-server", command, lock, log)?;
         let url = |scheme: &str, address| format!("{scheme}://{}", reachable(address));
         endpoints.nats = url(nats_tls.map_or("nats", |_| "tls"), nats);
         endpoints.mqtt = public_mqtt.map(|own| url(mqtt_tls.map_or("mqtt", |_| "mqtts"), own));
@@ -152,7 +154,8 @@ impl Nats {
         let relaying = |(listener, broker): (TcpListener, _)| {
             listener.set_nonblocking(true)?;
             let tls = mqtt_tls.map(|tls| tls.server.clone().into());
-            let relay = relay(listener.try_into()?, tls, broker, state.clone());
+            let relay =
+                relay(listener.try_into()?, tls, broker, Pace::new(mqtt_rate), state.clone());
             anyhow::Ok(AbortOnDropHandle::new(tokio::spawn(relay)))
         };
         let _relay = mqtt.map(relaying).transpose()?;
@@ -170,6 +173,7 @@ pub struct Listeners {
     nats: SocketAddr,
     /// Where the relay listens, and where the broker does behind it.
     mqtt: Option<(TcpListener, SocketAddr)>,
+    mqtt_rate: u32,
     link: Link,
     is_synced: bool,
 }
@@ -177,7 +181,7 @@ pub struct Listeners {
 impl Listeners {
     pub fn private(is_synced: bool) -> anyhow::Result<Self> {
         let nats = TcpListener::bind("127.0.0.1:0")?.local_addr()?;
-        Ok(Self { nats, mqtt: None, link: Link::default(), is_synced })
+        Ok(Self { nats, mqtt: None, mqtt_rate: USUAL_RATE, link: Link::default(), is_synced })
     }
 
     pub fn of(args: &UpArgs, link: Link) -> anyhow::Result<Self> {
@@ -205,6 +209,7 @@ impl Listeners {
         Ok(Self {
             nats: nats.local_addr()?,
             mqtt: mqtt.map(|own| (own, broker)),
+            mqtt_rate: args.mqtt_rate_limit.unwrap_or(USUAL_RATE),
             link,
             is_synced: true,
         })

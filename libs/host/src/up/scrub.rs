@@ -6,7 +6,7 @@
 use std::fs::{self, File};
 use std::net::TcpListener;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::ensure;
 use rustix::fs::{CWD, RenameFlags, renameat_with, syncfs};
@@ -79,7 +79,8 @@ async fn private_server(
     write_secret(&files.with_extension("conf"), config.as_bytes())?;
     let mut command = Command::new(program);
     command.current_dir(folder).arg("--config").arg(files.with_extension("conf"));
-    let server = Supervised::start("nats-server", command, files.with_extension("log"))?;
+    let server =
+        Supervised::start("nats-server", command, Stdio::null(), files.with_extension("log"))?;
     let url = format!("nats://{OWN_USER}:{password}@{address}");
     Ok((server.wait_until(|| Bus::connect(&url, None)).await?, server))
 }

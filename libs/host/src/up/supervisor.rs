@@ -70,9 +70,14 @@ impl Supervised {
         Restarter(self.shared.clone())
     }
 
-    pub fn start(name: &'static str, mut command: Command, log: PathBuf) -> io::Result<Self> {
+    pub fn start(
+        name: &'static str,
+        mut command: Command,
+        input: Stdio,
+        log: PathBuf,
+    ) -> io::Result<Self> {
         // In a group of its own, it is spared the terminal's Ctrl-C and serves us while we drain.
-        command.stdin(Stdio::null()).process_group(0);
+        command.stdin(input).process_group(0);
         die_with_parent(&mut command);
         let (stop, stopped) = mpsc::channel();
         let shared = Arc::new(Shared::default());

@@ -108,6 +108,10 @@ impl Session {
         Some((session, greeting))
     }
 
+    pub fn farm(&self) -> Option<&FarmId> {
+        self.farm.as_ref()
+    }
+
     pub fn goodbye() -> Packet {
         Packet { head: DISCONNECT << 4, body: vec![] }
     }

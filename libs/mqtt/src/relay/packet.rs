@@ -37,6 +37,10 @@ impl Packet {
         Err(io::ErrorKind::InvalidData.into())
     }
 
+    pub fn is_message(&self) -> bool {
+        self.head >> 4 == super::PUBLISH
+    }
+
     pub fn bytes(&self) -> Vec<u8> {
         [&[self.head], &varint(self.body.len())[..], &self.body].concat()
     }

@@ -2,14 +2,18 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::io::Read;
 
+use flate2::Compression;
+use flate2::bufread::{ZlibDecoder, ZlibEncoder};
 use smartfarm_schemas::time::DAY;
 use smartfarm_schemas::wire::Malformed;
 
 use crate::series::Sample;
 
-/// Format 1 is the same, with no marks.
-const FORMAT: u8 = 2;
+/// Format 2 is each point's fields in turn, not compressed. Format 1 is that with no marks.
+const FORMAT: u8 = 3;
+/// At most.
 pub const POINT_BYTES: usize = 16;
 /// A mark lies in the two highest bits of its offset.
 const MARK_SHIFT: u32 = 30;
@@ -113,36 +117,66 @@ impl Block {
             .map(move |point| point.sample(day))
     }
 
-    /// The format's number, then each point's fields in little-endian order.
+    /// The format's number, and then in zlib, little-endian: all offsets, all values, all sequences.
+    /// An offset or a sequence is written as its step from the one before, since steps repeat.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = vec![FORMAT];
-        for Point { offset, value, sequence, mark } in &self.points {
-            bytes.extend((offset | (*mark as u32) << MARK_SHIFT).to_le_bytes());
-            bytes.extend(value.to_le_bytes());
-            bytes.extend(sequence.to_le_bytes());
+        let (mut offsets, mut values, mut sequences) = (Vec::new(), Vec::new(), Vec::new());
+        let mut before = (0, 0);
+        for point in &self.points {
+            let offset = point.offset | (point.mark as u32) << MARK_SHIFT;
+            offsets.extend(offset.wrapping_sub(before.0).to_le_bytes());
+            values.extend(point.value.to_le_bytes());
+            sequences.extend(point.sequence.wrapping_sub(before.1).to_le_bytes());
+            before = (offset, point.sequence);
         }
+        let (columns, mut bytes) = ([offsets, values, sequences].concat(), vec![FORMAT]);
+        let mut encoder = ZlibEncoder::new(&columns[..], Compression::new(2));
+        encoder.read_to_end(&mut bytes).expect("reading memory cannot fail");
         bytes
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Malformed> {
-        let point = |bytes: &[u8; POINT_BYTES]| {
-            let all = u128::from_le_bytes(*bytes);
-            let marks = [Mark::Live, Mark::Imported, Mark::Arrival, Mark::Echo];
-            Point {
-                offset: all as u32 % (1 << MARK_SHIFT),
-                value: f32::from_bits((all >> 32) as u32),
-                sequence: (all >> 64) as u64,
-                mark: marks[(all as u32 >> MARK_SHIFT) as usize],
-            }
+        let points = match bytes {
+            [] => Some(vec![]),
+            [1 | 2, rows @ ..] => points_in_rows(rows),
+            [FORMAT, compressed @ ..] => points_in_columns(compressed),
+            _ => None,
         };
-        match bytes.split_first().map(|(format, rest)| (*format, rest.as_chunks())) {
-            None => Ok(Self::default()),
-            Some((format @ (1 | FORMAT), (points, []))) => {
-                Ok(Self { points: points.iter().map(point).collect(), is_unmarked: format == 1 })
-            }
-            _ => Err(Malformed("a block of readings is damaged, or needs a later release".into())),
-        }
+        let damaged =
+            || Malformed("a block of readings is damaged, or needs a later release".into());
+        Ok(Self { points: points.ok_or_else(damaged)?, is_unmarked: bytes.first() == Some(&1) })
     }
+}
+
+fn stored_point(marked_offset: u32, value: u32, sequence: u64) -> Point {
+    let marks = [Mark::Live, Mark::Imported, Mark::Arrival, Mark::Echo];
+    let (offset, mark) =
+        (marked_offset % (1 << MARK_SHIFT), marks[(marked_offset >> MARK_SHIFT) as usize]);
+    Point { offset, value: f32::from_bits(value), sequence, mark }
+}
+
+fn points_in_rows(bytes: &[u8]) -> Option<Vec<Point>> {
+    let (rows, []) = bytes.as_chunks::<POINT_BYTES>() else { return None };
+    let rows = rows.iter().map(|row| u128::from_le_bytes(*row));
+    Some(rows.map(|row| stored_point(row as u32, (row >> 32) as u32, (row >> 64) as u64)).collect())
+}
+
+fn points_in_columns(compressed: &[u8]) -> Option<Vec<Point>> {
+    let mut columns = Vec::new();
+    ZlibDecoder::new(compressed)
+        .read_to_end(&mut columns)
+        .ok()
+        .filter(|size| size % POINT_BYTES == 0)?;
+    let (short, sequences) = columns.split_at(columns.len() / 2);
+    let (offsets, values) = short.split_at(short.len() / 2);
+    let (mut offset, mut sequence) = (0u32, 0u64);
+    let rows = offsets.as_chunks().0.iter().zip(values.as_chunks().0).zip(sequences.as_chunks().0);
+    let points = rows.map(|((offset_step, value), sequence_step)| {
+        offset = offset.wrapping_add(u32::from_le_bytes(*offset_step));
+        sequence = sequence.wrapping_add(u64::from_le_bytes(*sequence_step));
+        stored_point(offset, u32::from_le_bytes(*value), sequence)
+    });
+    Some(points.collect())
 }
 
 /// To the seven digits that it has, so that 12.58 does not come back as 12.579999923.
@@ -165,11 +199,30 @@ mod tests {
         let stored = b"\x01\xe8\x03\0\0\xae\x47\x49\x41\x07\0\0\0\0\0\0\0";
         let block = Block::from_bytes(stored).unwrap();
         assert_eq!(block.samples(5).collect::<Vec<_>>(), [(5 * DAY + 1000, 12.58)]);
-        assert_eq!((block.points()[0].mark, &block.to_bytes()[1..]), (Mark::Live, &stored[1..]));
-        assert!(Block::from_bytes(&stored[..9]).is_err() && Block::from_bytes(b"\x03").is_err());
+        let written = block.to_bytes();
+        assert_eq!(
+            Block::from_bytes(&written).unwrap().points(),
+            [point(1000, 12.58, 7, Mark::Live)]
+        );
+        for damaged in [&stored[..9], &written[..written.len() - 1], b"\x03", b"\x04"] {
+            assert!(Block::from_bytes(damaged).is_err(), "{damaged:?}");
+        }
         let mut corrected = block;
         corrected.merge(&[point(1000, 13.0, 8, Mark::Imported)]);
         assert_eq!(corrected.samples(0).collect::<Vec<_>>(), [(1000, 13.0)]);
+    }
+
+    #[test]
+    fn formats_2_and_3_open_whole() {
+        let second = b"\x02\xe8\x03\0\x40\xae\x47\x49\x41\x07\0\0\0\0\0\0\0";
+        let third =
+            b"\x03\x78\x9c\x7b\xc1\xcc\xe0\xb0\xce\xdd\xd3\x91\x9d\x01\x02\x00\x22\x8d\x02\xb2";
+        for stored in [&second[..], third] {
+            assert_eq!(
+                Block::from_bytes(stored).unwrap().points(),
+                [point(1000, 12.58, 7, Mark::Imported)]
+            );
+        }
     }
 
     fn point(offset: u32, value: f32, sequence: u64, mark: Mark) -> Point {

@@ -8,7 +8,7 @@ use futures::TryStreamExt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smartfarm_jetstream::topology::{
-    ALERTING, ALERTS, CATALOG, FOLLOWED, INBOX, ORIGINALS, PRODUCTS, READINGS, RECIPIENTS,
+    ALERTING, ALERTS, CATALOG, FOLLOWED, INBOX, ORIGINALS, PACKED, PRODUCTS, READINGS, RECIPIENTS,
     SETTINGS, TOKENS, ZONES,
 };
 use smartfarm_jetstream::{Bus, Doing, SnapshotLabel};
@@ -117,7 +117,8 @@ async fn stored_streams(bus: &Bus) -> Result<Vec<String>> {
     };
     let mut names: Vec<String> =
         all.into_iter().map(|info| info.config).filter(is_kept).map(|own| own.name).collect();
-    names.sort_by_key(|name| (name == READINGS, name.clone()));
+    // What has left the readings by their turn is in the packs by theirs.
+    names.sort_by_key(|name| (name == PACKED, name == READINGS, name.clone()));
     Ok(names)
 }
 

@@ -4,6 +4,7 @@ mod server;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
@@ -59,6 +60,9 @@ pub trait VectorStore: Send + Sync {
     async fn scrub(&self, _farm: &FarmId) -> Result<(), StoreError> {
         Ok(())
     }
+
+    /// Frees the memory of farms that have not been used for so long, where that is in our hands.
+    async fn close_idle(&self, _idle: Duration) {}
 
     /// One ranking, best first, for each query.
     async fn search(

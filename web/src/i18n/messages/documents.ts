@@ -117,6 +117,15 @@ export const documents: Catalogue = {
       '파일이 {most} MiB보다 큽니다. 나누어 올리거나 그림 크기를 줄여 저장하세요.',
     ],
   },
+  'file-nested': {
+    sent: [
+      'oversized: {}its HTML tags are nested more than {most} deep; save it as a PDF or as text',
+    ],
+    words: [
+      'Its HTML tags are nested more than {most} deep. Save it as a PDF or as text, and add that.',
+      'HTML 태그가 {most}단계보다 깊게 겹쳐 있습니다. PDF나 텍스트로 저장해 올리세요.',
+    ],
+  },
   'file-oversized': {
     sent: ['oversized: {error}'],
     words: [

@@ -53,6 +53,14 @@ export const requests: Catalogue = {
     ],
     canRetry: true,
   },
+  'too-many-questions': {
+    sent: ['this farm has {most} questions waiting: ask again in a moment'],
+    words: [
+      'This farm has {most} questions waiting. Ask again in a moment.',
+      '이 농장의 질문 {most}개가 대기 중입니다. 잠시 뒤 다시 물어보세요.',
+    ],
+    canRetry: true,
+  },
   'no-speech-model': {
     sent: ['there is no speech model: set --speech-model'],
     words: [

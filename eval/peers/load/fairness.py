@@ -1,0 +1,131 @@
+"""Times a quiet farm's alarm, question and upload: alone, and beside each of three loads."""
+
+import itertools
+import json
+import queue
+import statistics
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+
+from paho.mqtt.client import Client
+from paho.mqtt.enums import CallbackAPIVersion
+
+from farm_questions.server import Api, serving
+
+from . import inputs
+
+ROUNDS = 15
+ASKERS = 31
+# So that a queue has time to build up.
+HEAD_START_SECONDS = 5
+# So that the rounds meet every phase of a table's ingest.
+PAUSE_SECONDS = 0.3
+
+
+class QuietFarm:
+    def __init__(self, api: Api, port: int) -> None:
+        self._api, self._count = api, itertools.count()
+        self._advisories: queue.Queue[bytes] = queue.Queue()
+        self._mqtt = Client(CallbackAPIVersion.VERSION2)
+        self._mqtt.on_message = lambda _, __, message: self._advisories.put(message.payload)
+        self._mqtt.connect("127.0.0.1", port)
+        self._mqtt.subscribe("greenhouse/quiet/+/advisory")
+        self._mqtt.loop_start()
+        self._questions = inputs.questions()[:ROUNDS]
+
+    def alarm(self) -> None:
+        frost = json.dumps({"air_temperature": -1})
+        self._mqtt.publish(f"greenhouse/quiet/house-{next(self._count)}/readings/air", frost)
+        self._advisories.get(timeout=120)
+
+    def question(self) -> None:
+        # The same questions under each load, made new to the reader by a number.
+        self._questions.append(self._questions.pop(0))
+        self._api.call("POST", "ask", {"question": f"{self._questions[0]} ({next(self._count)})"})
+
+    def upload(self) -> None:
+        _upload(self._api, f"note-{next(self._count)}.txt", b"Open the vents early.")
+
+
+def measure(binary: Path, folder: Path) -> Iterator[str]:
+    with serving(binary, folder) as (_, endpoints):
+        noisy, api = Api(endpoints["http"], "noisy"), Api(endpoints["http"], "quiet")
+        for own, guide in itertools.product([noisy, api], inputs.GUIDES):
+            own.call("PUT", f"documents/{guide.name}", guide.read_bytes())
+        port = int(endpoints["mqtt"].rsplit(":", 1)[1])
+        quiet = QuietFarm(api, port)
+        loads: dict[str, AbstractContextManager[None]] = {
+            "alone": nullcontext(),
+            "a gateway in a loop": _looping_gateway(port),
+            f"{ASKERS} askers": _askers(noisy),
+            "a table of 5,000 columns": _wide_uploads(noisy),
+        }
+        works = [quiet.alarm, quiet.question, quiet.upload]
+        for name, load in loads.items():
+            api.settle()
+            with load:
+                rounds = [[_milliseconds(work) for work in works] for _ in range(ROUNDS)]
+            for work, times in zip(works, zip(*rounds, strict=True), strict=True):
+                median, longest = statistics.median(times), max(times)
+                yield f"{name}, {work.__name__}: {median:.0f} ms, at most {longest:.0f}"
+
+
+def _milliseconds(work: Callable[[], None]) -> float:
+    time.sleep(PAUSE_SECONDS)
+    started = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - started)
+
+
+@contextmanager
+def _looping_gateway(port: int) -> Iterator[None]:
+    command = ["mosquitto_pub", "-h", "127.0.0.1", "-p", str(port), "-q", "1"]
+    command += ["-t", "greenhouse/noisy/house/readings/air", "-m", '{"co2": 500}']
+    with subprocess.Popen([*command, "--repeat", "100000000"]) as gateway:
+        try:
+            time.sleep(HEAD_START_SECONDS)
+            yield
+        finally:
+            gateway.kill()
+
+
+def _askers(api: Api) -> AbstractContextManager[None]:
+    questions = iter(inputs.questions()[ROUNDS:])
+    return _repeating(lambda: api.call("POST", "ask", {"question": next(questions)}), ASKERS)
+
+
+def _wide_uploads(api: Api) -> AbstractContextManager[None]:
+    table, count = inputs.wide_table(5000), itertools.count()
+    return _repeating(lambda: _upload(api, f"wide-{next(count)}.csv", table), 1)
+
+
+@contextmanager
+def _repeating(work: Callable[[], object], at_once: int) -> Iterator[None]:
+    is_over = threading.Event()
+
+    def repeat() -> None:
+        while not is_over.is_set():
+            work()
+
+    with ThreadPoolExecutor(at_once) as pool:
+        loops = [pool.submit(repeat) for _ in range(at_once)]
+        try:
+            time.sleep(HEAD_START_SECONDS)
+            yield
+        finally:
+            is_over.set()
+    for loop in loops:
+        loop.result()
+
+
+def _upload(api: Api, name: str, content: bytes) -> None:
+    api.call("PUT", f"documents/{name}", content)
+    while (state := api.call("GET", f"documents/{name}")["state"]) != "searchable":
+        if state == "failed":
+            raise RuntimeError(f"{name} was not read")
+        time.sleep(0.02)
