@@ -43,6 +43,8 @@ pub struct Entry {
     pub kind: Work,
     /// When the work ended. By default now.
     #[serde(default = "Time::now")]
+    // A schema would state the moment at which it was made.
+    #[schemars(transform = |schema: &mut schemars::Schema| drop(schema.remove("default")))]
     pub time: Time,
     /// What was sprayed, fed or planted.
     pub product: Option<String>,
