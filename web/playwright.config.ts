@@ -11,17 +11,22 @@ function onPath(...names: string[]): string | undefined {
 
 const BROWSERS: Record<'chromium' | 'firefox', PlaywrightTestConfig['use']> = {
   chromium: {
+    contextOptions: { reducedMotion: 'reduce' },
     launchOptions: {
       executablePath:
         process.env.CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome'),
       args: ['--disable-gpu', '--disable-quic'],
     },
   },
-  // Firefox as it is released, driven through WebDriver BiDi.
+  // Firefox as it is released, driven through WebDriver BiDi. From 1.65 on, Playwright sends a
+  // command that Firefox 157 does not know.
   firefox: {
     browserName: 'firefox',
     channel: 'moz-firefox',
-    launchOptions: { executablePath: onPath('firefox', 'firefox-esr') },
+    launchOptions: {
+      executablePath: onPath('firefox', 'firefox-esr'),
+      firefoxUserPrefs: { 'ui.prefersReducedMotion': 1 },
+    },
   },
 };
 
@@ -41,7 +46,6 @@ export default defineConfig({
     timezoneId: 'UTC',
     actionTimeout: 90_000,
     screenshot: 'only-on-failure',
-    contextOptions: { reducedMotion: 'reduce' },
     ...BROWSERS[browser],
   },
 });

@@ -1,5 +1,7 @@
 use reqwest::Method;
 use serde_json::json;
+use smartfarm_formats::Contents;
+use smartfarm_worker_partition::Parser;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::support::{System, assert_holds, column, fixture};
@@ -13,8 +15,7 @@ async fn a_bad_file_fails_with_its_cause_and_holds_up_nothing() {
         ("locked.pdf", fixture("encrypted.pdf"), "encrypted"),
         ("scan.pdf", fixture("no-text.pdf"), "no text"),
         ("notes.gz", b"\x1f\x8b\x08".to_vec(), "unsupported"),
-        // Deep enough to overflow the parser's stack.
-        ("nested.html", format!("<html>{}", "<span>".repeat(300_000)).into_bytes(), "crashed"),
+        ("nested.html", format!("<html>{}", "<span>".repeat(300_000)).into_bytes(), "nested more"),
     ];
     for (name, bytes, _) in &bad {
         system.put(name, bytes.clone()).await;
@@ -34,6 +35,16 @@ async fn a_bad_file_fails_with_its_cause_and_holds_up_nothing() {
         column(&system.get("dead-letters").await["dead_letters"], "stage"),
         ["partition"; 6]
     );
+}
+
+/// No file is known to crash a reader, so a shell does it.
+#[tokio::test]
+async fn a_parser_that_crashes_fails_its_file() {
+    let arguments = ["-c", "kill -ABRT $$"].map(String::from).into();
+    let (parser, file) =
+        (Parser { program: "sh".into(), arguments }, tempfile::tempfile().unwrap());
+    let cause = parser.parse("a.txt", file, Contents::Everything).await.unwrap().unwrap_err();
+    assert!(cause.to_string().contains("crashed"), "{cause}");
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -7,7 +7,7 @@ test.use({ locale: 'ko-KR', viewport: { width: 390, height: 844 } });
 const MOST_STOPS = 200;
 const CONTROLS = 'a[href], button, input, select, textarea, summary';
 
-/** With Tab, or else back with Shift+Tab: past a page's last control, the browser takes the focus. */
+/** With Tab or Shift+Tab, since past a page's last control the browser takes the focus. */
 async function tabTo(target: Locator): Promise<void> {
   const { keyboard } = target.page();
   await expect(target).toBeVisible();
@@ -21,7 +21,7 @@ async function tabTo(target: Locator): Promise<void> {
     if (!key) return;
     await keyboard.press(key);
   }
-  throw new Error(`Tab does not reach ${await target.evaluate((own) => own.outerHTML)}`);
+  throw new Error(`Tab does not reach ${String(target)}`);
 }
 
 async function enter(target: Locator): Promise<void> {
@@ -56,7 +56,7 @@ test('every view and its form is worked in Korean on a phone, by keyboard alone'
     ['관계도', /^근거/],
     ['시스템', '토큰 만들기'],
   ] as const) {
-    await enter(views(page).getByRole('link', { name: view }));
+    await enter(views(page).getByRole('link', { name: new RegExp(`^${view}`) }));
     await expect(page.getByRole('heading', { level: 1 })).toHaveText(view);
     const control = button(page, opener).first();
     await expect(control).toBeVisible();

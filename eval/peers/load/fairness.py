@@ -30,7 +30,7 @@ PAUSE_SECONDS = 0.3
 class QuietFarm:
     def __init__(self, api: Api, port: int) -> None:
         self._api, self._count = api, itertools.count()
-        self._advisories: queue.Queue[bytes] = queue.Queue()
+        self._advisories: queue.Queue[object] = queue.Queue()
         self._mqtt = Client(CallbackAPIVersion.VERSION2)
         self._mqtt.on_message = lambda _, __, message: self._advisories.put(message.payload)
         self._mqtt.connect("127.0.0.1", port)
