@@ -50,9 +50,8 @@ test-web: web/node_modules
 	npm --prefix web run build
 	SMARTFARM_BINARY="$(BINARY)" SMARTFARM_WEB_FOLDER="$(CURDIR)/web/dist" npm --prefix web test -- $(ARGS)
 
-## The same in Firefox. It is no part of `make test`.
+## The same in Firefox 157 or later, which must be on PATH. It is no part of `make test`.
 test-firefox:
-	@scripts/install-tools firefox
 	@SMARTFARM_BROWSER=firefox $(MAKE) test-web
 
 test-peers: binary

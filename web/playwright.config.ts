@@ -24,7 +24,7 @@ const BROWSERS: Record<'chromium' | 'firefox', PlaywrightTestConfig['use']> = {
     browserName: 'firefox',
     channel: 'moz-firefox',
     launchOptions: {
-      executablePath: onPath('firefox', 'firefox-esr'),
+      executablePath: onPath('firefox'),
       firefoxUserPrefs: { 'ui.prefersReducedMotion': 1 },
     },
   },

@@ -109,9 +109,12 @@ export type AlertingChanges = Partial<Record<keyof Schemas['Alerting'], string>>
 
 export type Work = Wire<'Work'>;
 /** Without a `time` it is entered as of now. */
-export type NewEntry = Omit<Schemas['NewEntry'], 'time'> & { time?: string };
-export type Logged = Wire<'Logged'>;
-export type EntryList = Wire<'EntryList'>;
+export type NewEntry = Schemas['NewEntry'];
+/** Only an entry that is being sent may lack its time. */
+export type Logged = Wire<'Logged'> & { time: string };
+export interface EntryList {
+  entries: Logged[];
+}
 export type Hold = Wire<'Hold'>;
 export type Product = Wire<'NamedProduct'>;
 export type ProductSettings = Schemas['Product'];

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
 import { Farm } from './farm';
+import { emptyFieldsBeforeFilling } from './firefox';
 import { Receiver } from './receiver';
 import { startSystem, type System } from './system';
 
@@ -10,6 +11,10 @@ export const PHONE = { width: 360, height: 740 };
 
 /** One system serves all tests that leave it open. Those that change a farm use their own. */
 export const test = base.extend<{ receiver: Receiver }, { system: System; stocked: Farm }>({
+  page: async ({ page, browserName }, use) => {
+    if (browserName === 'firefox') emptyFieldsBeforeFilling(page);
+    await use(page);
+  },
   // eslint-disable-next-line no-empty-pattern -- Playwright reads dependencies from the pattern
   receiver: async ({}, use) => {
     const receiver = new Receiver();
