@@ -13,3 +13,16 @@ export function emptyFieldsBeforeFilling(page: Page): void {
     await fill.call(this, value, options);
   };
 }
+
+export const fieldOf = (opener: Locator): Locator =>
+  opener.locator('xpath=following-sibling::input[1]');
+
+/** Nothing closes the file picker that a test has opened, and Firefox shows no second one. */
+export async function hasPickerOpen(opener: Locator): Promise<boolean> {
+  if (opener.page().context().browser()?.browserType().name() !== 'firefox') return false;
+  return fieldOf(opener).evaluate((field) => {
+    const wasOpened = field.hasAttribute('data-opened');
+    field.setAttribute('data-opened', '');
+    return wasOpened;
+  });
+}

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
 import { Farm } from './farm';
-import { emptyFieldsBeforeFilling } from './firefox';
+import { emptyFieldsBeforeFilling, fieldOf, hasPickerOpen } from './firefox';
 import { Receiver } from './receiver';
 import { startSystem, type System } from './system';
 
@@ -92,6 +92,7 @@ export async function ask(page: Page, question: string): Promise<Locator> {
 type Files = Parameters<Page['setInputFiles']>[1];
 
 export async function choose(opener: Locator, files: Files): Promise<void> {
+  if (await hasPickerOpen(opener)) return fieldOf(opener).setInputFiles(files);
   const [chooser] = await Promise.all([opener.page().waitForEvent('filechooser'), opener.click()]);
   await chooser.setFiles(files);
 }
