@@ -3,8 +3,6 @@
 use std::sync::Arc;
 
 use async_nats::jetstream::kv;
-use async_nats::jetstream::stream::Stream;
-use futures::TryStreamExt;
 use opentelemetry::Context;
 use smartfarm_jetstream::streams::{change_entry, entry, last_message};
 use smartfarm_jetstream::{BusError, Doing};
@@ -18,7 +16,7 @@ use smartfarm_sensors::readings::Body;
 use smartfarm_sensors::series::standard;
 
 use crate::csv_headers::CsvHeaders;
-use crate::readings::{Kept, ReadingsLog};
+use crate::readings::{Kept, ReadingsLog, first_subjects};
 use crate::series::ZoneView;
 use crate::zones::Zones;
 
@@ -76,22 +74,18 @@ fn add_columns(device: &mut DeviceStatus, earlier: impl IntoIterator<Item = Devi
     device.columns.sort_by(|a, b| a.name.cmp(&b.name));
 }
 
-async fn subjects(stream: &Stream, filter: String) -> Result<Vec<String>, BusError> {
-    let all = stream.info_with_subjects(filter).await.doing("list devices")?;
-    let mut all: Vec<_> = all.map_ok(|(own, _)| own).try_collect().await.doing("list devices")?;
-    all.sort();
-    all.truncate(MOST_LISTED);
-    Ok(all)
-}
-
 impl Devices {
     pub async fn list(&self, farm: &FarmId) -> Result<Vec<DeviceStatus>, BusError> {
         let (zones, mut all) = (self.zones.list(Some(farm)).await?, Vec::new());
         for last in self.readings.latest(farm, MOST_LISTED).await? {
             all.extend(self.on_the_log(last, &zones).await?);
         }
-        for subject in
-            subjects(&self.heard.stream, format!("{}{farm}.*", self.heard.prefix)).await?
+        for subject in first_subjects(
+            &self.heard.stream,
+            format!("{}{farm}.*", self.heard.prefix),
+            MOST_LISTED,
+        )
+        .await?
         {
             let stored = last_message(&self.heard.stream, &subject).await?;
             let heard = stored.and_then(|own| serde_json::from_slice(&own.payload).ok());

@@ -69,8 +69,12 @@ impl ReadingsLog {
         if let Some(last) = last_message(&self.stream, &like.subject()).await? {
             return Ok(Some(last.sequence));
         }
-        let last =
-            last_message(&self.packed, &packed_subject(&like.place, like.device.as_str())).await?;
+        self.packed_through(&packed_subject(&like.place, like.device.as_str())).await
+    }
+
+    /// The sequence of the last message in the packs with this subject.
+    async fn packed_through(&self, subject: &str) -> Result<Option<u64>, BusError> {
+        let last = last_message(&self.packed, subject).await?;
         Ok(last.map(|pack| pack::last_sequence(&stored_message(&pack))))
     }
 
@@ -79,10 +83,8 @@ impl ReadingsLog {
         let mut devices = BTreeSet::new();
         for (stream, what) in [(&self.stream, "in.readings"), (&self.packed, "packed")] {
             let prefix = format!("smartfarm.{farm}.{what}.");
-            let all =
-                stream.info_with_subjects(format!("{prefix}*.*")).await.doing("list devices")?;
-            let names = all.map_ok(|(subject, _)| subject[prefix.len()..].to_owned());
-            devices.extend(names.try_collect::<Vec<_>>().await.doing("list devices")?);
+            let subjects = first_subjects(stream, format!("{prefix}*.*"), most).await?;
+            devices.extend(subjects.iter().map(|subject| subject[prefix.len()..].to_owned()));
         }
         let mut latest = Vec::new();
         for device in devices.iter().take(most) {
@@ -150,6 +152,19 @@ impl ReadingsLog {
             .doing("count rejected readings")?;
         subjects.try_fold(0, async |sum, _| Ok(sum + 1)).await.doing("count rejected readings")
     }
+}
+
+/// Of a stream that has a subject for each device, in the order of their names.
+pub(crate) async fn first_subjects(
+    stream: &Stream,
+    filter: String,
+    most: usize,
+) -> Result<Vec<String>, BusError> {
+    let all = stream.info_with_subjects(filter).await.doing("list devices")?;
+    let mut all: Vec<_> = all.map_ok(|(own, _)| own).try_collect().await.doing("list devices")?;
+    all.sort();
+    all.truncate(most);
+    Ok(all)
 }
 
 fn rejected_filter(farm: &FarmId) -> String {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::SystemTime;
 
-use smartfarm_jetstream::streams::{last_message, next_message, stored_message};
+use smartfarm_jetstream::streams::next_message;
 use smartfarm_jetstream::topology::{PACKED, READINGS};
 use smartfarm_jetstream::{BusError, Doing};
 use smartfarm_schemas::StageName;
@@ -38,8 +38,7 @@ impl ReadingsLog {
         let (by_device, through) = self.oldest(before).await?;
         for (subject, mut all) in by_device {
             // A round that was cut short has packed some already.
-            let earlier = last_message(&self.packed, &subject).await?;
-            let done = earlier.map_or(0, |own| pack::last_sequence(&stored_message(&own)));
+            let done = self.packed_through(&subject).await?.unwrap_or(0);
             all.retain(|kept| kept.sequence > done);
             let mut rest = &all[..];
             while !rest.is_empty() {
