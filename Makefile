@@ -50,9 +50,12 @@ test-web: web/node_modules
 	npm --prefix web run build
 	SMARTFARM_BINARY="$(BINARY)" SMARTFARM_WEB_FOLDER="$(CURDIR)/web/dist" npm --prefix web test -- $(ARGS)
 
-## The same in Firefox 157 or later, which must be on PATH. It is no part of `make test`.
+## The same in Firefox, which micromamba fetches: Debian's is too old for the tests of downloads. It is no part of `make test`.
+test-firefox: FIREFOX := $(SMARTFARM_CACHE_DIR)/tools/firefox
 test-firefox:
-	@SMARTFARM_BROWSER=firefox $(MAKE) test-web
+	@scripts/install-tools test
+	@test -x "$(FIREFOX)/bin/firefox" || micromamba create --yes --quiet --prefix "$(FIREFOX)" --override-channels --channel conda-forge 'firefox>=157'
+	@PATH="$(FIREFOX)/bin:$$PATH" SMARTFARM_BROWSER=firefox $(MAKE) test-web
 
 test-peers: binary
 	@python=$$(scripts/python-env dev) && cd eval/peers && SMARTFARM_BINARY="$(BINARY)" "$$python" -m pytest --quiet
