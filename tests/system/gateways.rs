@@ -196,7 +196,11 @@ mod needs_mosquitto {
             }
         }
         let topics = ["ask", "answer"].map(|what| format!("greenhouse/default/z/{what}/read"));
-        let asked = ["-W", "240", "-t", &topics[0], "-e", &topics[1], "-m", NIGHT_QUESTION];
-        assert!(run("mosquitto_rr", &read, &asked).contains("16 and 18"));
+        let asked = ["-W", "30", "-t", &topics[0], "-e", &topics[1], "-m", NIGHT_QUESTION];
+        // The first token restarted the broker, and no question is kept for a door that is not back yet.
+        let said =
+            until(async || run("mosquitto_rr", &read, &asked), |said| !said.contains("Timed out"))
+                .await;
+        assert!(said.contains("16 and 18"), "{said}");
     }
 }

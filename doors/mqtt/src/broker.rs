@@ -104,6 +104,8 @@ impl Broker {
 
 #[derive(Clone, Copy, Default)]
 struct State {
+    /// Questions can come before the broker has confirmed the last subscription.
+    is_connected: bool,
     is_subscribed: bool,
     connections: u64,
     acknowledged: u64,
@@ -129,7 +131,7 @@ impl Link {
 
     /// For what is of no use later.
     pub fn send(&self, topic: String, body: String, is_retained: bool) {
-        if self.connection().is_some() {
+        if self.state.borrow().is_connected {
             self.client
                 .try_publish((self.spelled)(&topic), QoS::AtLeastOnce, is_retained, body)
                 .ok();
@@ -184,6 +186,7 @@ impl Events {
                     return Publish { topic: unescaped(&message.topic), ..message };
                 }
                 Ok(Event::Incoming(Packet::ConnAck(_))) => {
+                    self.state.send_modify(|state| state.is_connected = true);
                     let filters = self
                         .filters
                         .iter()
@@ -192,7 +195,7 @@ impl Events {
                 }
                 Ok(Event::Incoming(Packet::SubAck(reply))) if self.state.borrow().is_subscribed => {
                     if reply.return_codes.contains(&SubscribeReasonCode::Failure) {
-                        tracing::warn!("the MQTT broker refused the subscription of a device");
+                        tracing::warn!("the MQTT broker refused a later subscription");
                     }
                 }
                 Ok(Event::Incoming(Packet::SubAck(reply))) => {
@@ -203,6 +206,8 @@ impl Events {
                         .filter(|(_, code)| *code == SubscribeReasonCode::Failure)
                     {
                         tracing::warn!(filter, "the MQTT broker refused a subscription");
+                        // NATS also refuses one that comes while it reloads its tokens.
+                        self.client.try_subscribe(filter, QoS::AtLeastOnce).ok();
                     }
                     self.state.send_modify(|state| {
                         (state.is_subscribed, state.connections) = (true, state.connections + 1)
@@ -214,7 +219,9 @@ impl Events {
                 }
                 Ok(_) => {}
                 Err(error) => {
-                    self.state.send_modify(|state| state.is_subscribed = false);
+                    self.state.send_modify(|state| {
+                        (state.is_connected, state.is_subscribed) = (false, false)
+                    });
                     // What was read and not acknowledged comes again, perhaps under the number of another message.
                     self.events.state.events.clear();
                     // The stage sends an advisory again itself, and an answer is of no use later.
