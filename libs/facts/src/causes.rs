@@ -4,18 +4,24 @@
 use std::sync::LazyLock;
 
 use smartfarm_language::learning::{Features, named, runs, surroundings};
-use smartfarm_language::{Found, is_trouble};
+use smartfarm_language::{Found, ends_sentence, is_aspect, is_caption, is_trouble};
 use smartfarm_schemas::log::{Entity, EntityKind, Level, Predicate, Relation};
 
-use super::examples::Classifier;
+use super::classifier::Classifier;
 use super::setting::{Setting, Statement, is_input, is_listed};
 
 /// Chosen on the development guides.
 const LEAST_PROBABILITY: f32 = 0.9;
+/// The classifier cannot see that a heading or a word was misread. On the development guides, this
+/// share of what it was sure of was right.
+const SHARE_RIGHT: f32 = 0.85;
 
 /// As a cause or a remedy, these say nothing that a grower could act on.
-const VAGUE: &str =
-    "weather,climate,excess,removal,transplanting,propagation,inoculation,cultural control";
+const VAGUE: &str = "weather,climate,excess,removal,transplanting,propagation,inoculation,cultural control,storage,digging,\
+    scouting,cooling,stem cutting,fertiliser,insect,pests and diseases";
+/// Under such a heading stand many troubles, each with its own causes and remedies.
+const FAMILIES: &str = "virus,곰팡이병,세균병,바이러스병,waterlogging";
+const LONGEST_LABEL_CHARS: usize = 50;
 /// These are always there, so they cause something only by being high or low.
 const LEVELLED: &str = "temperature,air temperature,night temperature,day temperature,soil temperature,humidity,\
     moisture,soil moisture,light,ph,electrical conductivity";
@@ -24,28 +30,30 @@ const REMEDIES: &str = "fungicide,insecticide,miticide,nematicide,bactericide,bi
     insecticidal soap,pyrethrin,pyrethroid,imidacloprid,abamectin,spinosad,mancozeb,chlorothalonil,metalaxyl,azoxystrobin,benomyl,thiophanate-methyl";
 
 #[derive(Clone, Copy)]
-enum Tie {
+pub enum Tie {
     Causes(Option<Level>),
     Treats,
 }
 
-static CLASSIFIER: LazyLock<Classifier<Tie>> = LazyLock::new(|| {
-    let classes = &[
-        ('c', Tie::Causes(None)),
-        ('m', Tie::Causes(Some(Level::TooMuch))),
-        ('l', Tie::Causes(Some(Level::TooLittle))),
-        ('t', Tie::Treats),
-    ];
-    Classifier::train(include_str!("../causes.tsv"), classes, |setting| {
-        let mut candidates = Vec::new();
-        for statement in &setting.statements() {
-            candidates.extend(
-                things(statement).map(|own| (own.span.clone(), features(own, statement, setting))),
-            );
-        }
-        candidates
-    })
-});
+pub const CLASSES: [(char, Tie); 4] = [
+    ('c', Tie::Causes(None)),
+    ('m', Tie::Causes(Some(Level::TooMuch))),
+    ('l', Tie::Causes(Some(Level::TooLittle))),
+    ('t', Tie::Treats),
+];
+
+static CLASSIFIER: LazyLock<Classifier<Tie>> =
+    LazyLock::new(|| Classifier::new(include_bytes!("../causes.weights"), &CLASSES));
+
+#[cfg(test)]
+pub fn candidates(setting: &Setting<'_>) -> Vec<(std::ops::Range<usize>, Features)> {
+    let mut candidates = Vec::new();
+    for statement in &setting.statements() {
+        let each = things(statement);
+        candidates.extend(each.map(|own| (own.span.clone(), features(own, statement, setting))));
+    }
+    candidates
+}
 
 fn is_remedy(entity: &Entity) -> bool {
     is_input(entity) || is_listed(entity, REMEDIES)
@@ -66,16 +74,18 @@ pub fn find(setting: &Setting<'_>) -> Vec<Relation> {
         for found in things(statement) {
             let thing = &found.entity;
             let Some(trouble) = trouble_of(thing, statement, setting) else { continue };
-            let (tie, confidence) = CLASSIFIER.classify(&features(found, statement, setting));
+            let (tie, probability) = CLASSIFIER.classify(&features(found, statement, setting));
             let (subject, predicate, object, level) = match tie {
-                _ if confidence < LEAST_PROBABILITY => continue,
+                _ if probability < LEAST_PROBABILITY => continue,
                 Tie::Causes(None)
                     if thing.kind == EntityKind::Nutrient || is_listed(thing, LEVELLED) =>
                 {
                     continue;
                 }
                 Tie::Causes(level) if may_cause(thing) => {
-                    (thing, Predicate::Causes, trouble, level)
+                    // "Too little low temperature" could be read either way.
+                    let has_level = ["low ", "high "].iter().any(|own| thing.id.starts_with(own));
+                    (thing, Predicate::Causes, trouble, level.filter(|_| !has_level))
                 }
                 Tie::Treats if is_remedy(thing) => (trouble, Predicate::TreatedBy, thing, None),
                 _ => continue,
@@ -89,7 +99,7 @@ pub fn find(setting: &Setting<'_>) -> Vec<Relation> {
                 level,
                 section,
                 span,
-                confidence,
+                confidence: SHARE_RIGHT * probability,
             });
         }
     }
@@ -103,13 +113,27 @@ fn trouble_of<'a>(
     setting: &'a Setting<'_>,
 ) -> Option<&'a Entity> {
     let stated = statement.found.iter().map(|found| &found.entity);
-    let headed =
-        setting.above.iter().find(|entities| entities.iter().any(is_trouble)).into_iter().flatten();
+    let headed = setting.above.iter().find(|entities| entities.iter().any(is_trouble));
+    let headed = headed.filter(|_| !has_moved_on(statement, setting)).into_iter().flatten();
     let mut named = stated.chain(headed).filter(|entity| is_trouble(entity) && *entity != thing);
     let first = named.next()?;
     // Between two troubles, only a pest carries a disease.
     let is_sound = thing.kind != EntityKind::Pest || first.kind == EntityKind::Disease;
-    (is_sound && named.all(|other| other == first)).then_some(first)
+    (is_sound && !is_listed(first, FAMILIES) && named.all(|other| other == first)).then_some(first)
+}
+
+/// Whether a label since the heading, which may be a heading that was missed, has begun something else.
+fn has_moved_on(statement: &Statement<'_>, setting: &Setting<'_>) -> bool {
+    let before = &setting.section.text[..statement.span.start];
+    let earlier = &before[..before.rfind('\n').unwrap_or(0)];
+    let label = earlier.lines().rfind(|line| {
+        let is_name = line.starts_with(|c: char| c.is_alphanumeric() && !c.is_lowercase());
+        is_name
+            && line.chars().count() <= LONGEST_LABEL_CHARS
+            && !ends_sentence(line)
+            && !is_caption(line)
+    });
+    statement.header.is_none() && label.is_some_and(|label| !is_aspect(label))
 }
 
 fn features(thing: &Found, statement: &Statement<'_>, setting: &Setting<'_>) -> Features {

@@ -7,9 +7,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 use smartfarm_language::learning::{Features, named, runs, surroundings};
 use smartfarm_language::{Quantity, is_trouble, pattern, quantities};
-use smartfarm_schemas::log::{Condition, Entity, EntityKind, Meaning};
+use smartfarm_schemas::log::{Condition, Entity, EntityKind, Meaning, Metric};
 
-use super::examples::Classifier;
+use super::classifier::Classifier;
 use super::measures::{Around, Measure, measure, period};
 use super::setting::{Setting, Statement, is_crop, is_listed};
 
@@ -20,38 +20,38 @@ const MOST_ROW_LABELS: usize = 12;
 const LEAST_PROBABILITY: f32 = 0.6;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Class {
+pub enum Class {
     Means(Meaning),
     /// As in "never below 10", which is "from 10 up".
     Forbidden,
 }
 
-static CLASSIFIER: LazyLock<Classifier<Class>> = LazyLock::new(|| {
-    let classes = &[
-        ('o', Class::Means(Meaning::Optimal)),
-        ('h', Class::Means(Meaning::Harmful)),
-        ('d', Class::Means(Meaning::FavoursDisease)),
-        ('n', Class::Forbidden),
-    ];
-    Classifier::train(include_str!("../conditions.tsv"), classes, |setting| {
-        let statements = setting.statements();
-        let sites = statements
-            .iter()
-            .flat_map(|statement| sites(statement, setting))
-            .filter(|site| !site.is_vetoed(setting));
-        sites
-            .filter_map(|site| Some((site.place(), site.features(site.measure()?, setting))))
-            .collect()
-    })
-});
+pub const CLASSES: [(char, Class); 4] = [
+    ('o', Class::Means(Meaning::Optimal)),
+    ('h', Class::Means(Meaning::Harmful)),
+    ('d', Class::Means(Meaning::FavoursDisease)),
+    ('n', Class::Forbidden),
+];
+
+static CLASSIFIER: LazyLock<Classifier<Class>> =
+    LazyLock::new(|| Classifier::new(include_bytes!("../conditions.weights"), &CLASSES));
+
+#[cfg(test)]
+pub fn candidates(setting: &Setting<'_>) -> Vec<(Range<usize>, Features)> {
+    let statements = setting.statements();
+    let sites = statements.iter().flat_map(|statement| sites(statement, setting));
+    sites
+        .filter(|site| !site.is_vetoed(setting))
+        .filter_map(|site| Some((site.place(), site.features(site.measure()?, setting))))
+        .collect()
+}
 
 /// One number with all the words that bear on it.
 struct Site<'a> {
     statement: &'a Statement<'a>,
     quantity: Quantity,
-    /// The sentence or the table's cell, and where that starts in the section.
+    /// The sentence or the table's cell.
     text: &'a str,
-    start: usize,
     /// From the number before it to the number after it.
     reach: Range<usize>,
     /// Its text up to it, then its column, its row and its nearest headings.
@@ -78,6 +78,9 @@ pub fn find(setting: &Setting<'_>) -> Vec<Condition> {
 
 static DENIED_BOUND: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bno \w+ than $"));
 
+static NOT_PAST: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(not|never) (exceed|\w+ (above|below|over|under)) $"));
+
 /// A sentence that opens so is about the same time of day as the one before it.
 static GOES_ON: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(그 ?(이후|뒤|후)|after that|thereafter)"));
@@ -99,8 +102,7 @@ fn sites<'a>(statement: &'a Statement<'a>, setting: &'a Setting<'_>) -> Vec<Site
     // A heading that is a whole sentence does not label the figures below it.
     let headings = setting.section.headings.iter().rev().take(2).map(String::as_str);
     let headings = headings.filter(|heading| !heading.ends_with(['!', '?']));
-    let (mut sites, mut start) = (Vec::new(), statement.span.start);
-    let mut row_labels = Vec::new();
+    let (mut sites, mut row_labels) = (Vec::new(), Vec::new());
     for (column, text) in cells.iter().enumerate() {
         let mut found = quantities(text);
         let is_label = found.is_empty();
@@ -119,7 +121,6 @@ fn sites<'a>(statement: &'a Statement<'a>, setting: &'a Setting<'_>) -> Vec<Site
                 statement,
                 quantity: Quantity { unit, ..quantity.clone() },
                 text,
-                start,
                 reach: from..found.get(at + 1).map_or(text.len(), |next| next.span.start),
                 before: [&text[..quantity.span.start]]
                     .into_iter()
@@ -129,7 +130,6 @@ fn sites<'a>(statement: &'a Statement<'a>, setting: &'a Setting<'_>) -> Vec<Site
             });
         }
         row_labels.extend(is_label.then_some(*text));
-        start += text.len() + CELL_BORDER.len();
     }
     sites
 }
@@ -140,8 +140,11 @@ fn unit_in_label(label: &str) -> Option<&'static str> {
 }
 
 impl Site<'_> {
+    #[cfg(test)]
     fn place(&self) -> Range<usize> {
-        self.start + self.quantity.span.start..self.start + self.quantity.span.end
+        let cell = self.text.as_ptr().addr() - self.statement.text.as_ptr().addr();
+        let start = self.statement.span.start + cell;
+        start + self.quantity.span.start..start + self.quantity.span.end
     }
 
     fn around(&self) -> Around<'_> {
@@ -164,7 +167,7 @@ impl Site<'_> {
             [
                 r"disinfect|sterili[sz]|solari[sz]|hot water|\bsoak|\bstor(e|ed|age|ing)\b|predator|natural enem|\b(bumble ?)?bees?\b|소독|침지|온탕|저장|예냉|수송|적산|천적|보상점|\b벌[은이의]|[정꿀]벌",
                 r"^\S{0,3} ?(정도 )?(더 )?(높[게여이]|낮[게춰추]|올[려리린]|내[려리린]|상승|차이?[가를 ])|^ ?(higher|lower|warmer|cooler|(an|per|each|/) ?(h|hour|minute))\b",
-                r"( by( (no|not|more|less|than|at|most|least|up|to|about|only))*|보다) $|\b(open|close|start|switch|turn)\b.*\b(if|when|once)\b",
+                r"( by( (no|not|more|less|than|at|most|least|up|to|about|only))*|보다|(차이|편차|교차|온도차)[가는]?) $|\b(open|close|start|switch|turn)\b.*\b(if|when|once)\b",
                 r"했을|하였을|하였다|였고|되었다|\b(was|were)\b",
             ]
             .map(pattern)
@@ -172,8 +175,11 @@ impl Site<'_> {
         let [elsewhere, difference_after, difference_or_switch, trial] = &*WORDS;
         let Around { just_before, after, .. } = self.around();
         let mut above = setting.section.headings.iter().rev().take(2).map(String::as_str);
-        // A line's end has cut the figure in two, as "1 0".
-        (self.reach.start > 0 && just_before == " ")
+        // A line's end has cut the figure in two, as "1 0", or it has a decimal comma.
+        (self.reach.start > 0 && [" ", ","].contains(&just_before))
+            || after.strip_prefix(',').is_some_and(|rest| {
+                rest.starts_with(|c: char| c.is_ascii_digit()) && self.quantity.unit.is_none()
+            })
             || elsewhere.is_match(self.statement.text)
             || above.any(|heading| elsewhere.is_match(heading))
             || difference_after.is_match(after)
@@ -213,6 +219,14 @@ impl Site<'_> {
             format!("table {}", self.statement.header.is_some()),
             format!("pathogen {has_pathogen}"),
         ];
+        // Above 30 °C is harm to most crops, and above 10 °C what they need.
+        let step = if matches!(metric, Metric::Ph | Metric::Ec | Metric::Vpd) { 1.0 } else { 5.0 };
+        let level =
+            min.zip(max).map(|(min, max)| min.midpoint(max)).or(min).or(max).unwrap_or_default();
+        for shift in [0.0, 0.5] {
+            let band = (level / step + shift).floor();
+            features.push(named(&format!("{metric:?} {bounds} {shift} {band}"), 0.4));
+        }
         features.extend(
             traits.iter().flat_map(|own| [named(own, 0.5), named(&format!("{own} {bounds}"), 0.5)]),
         );
@@ -230,6 +244,10 @@ impl Site<'_> {
             // The bounds of "no more than" are the right way round already.
             Class::Forbidden if DENIED_BOUND.is_match(self.around().just_before) => {
                 (Meaning::Optimal, min, max)
+            }
+            // "Should not exceed 21" is never "from 21 up".
+            Class::Means(Meaning::Optimal) if NOT_PAST.is_match(self.around().just_before) => {
+                (Meaning::Optimal, max, min)
             }
             Class::Forbidden if min.is_some() && max.is_some() => return None,
             Class::Forbidden => (Meaning::Optimal, max, min),

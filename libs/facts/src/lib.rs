@@ -1,7 +1,9 @@
 //! Finds the graph's facts in a batch of sections, with no model to fetch.
 
 mod causes;
+mod classifier;
 mod conditions;
+#[cfg(test)]
 mod examples;
 mod measures;
 mod notes;
@@ -15,7 +17,7 @@ use smartfarm_language::Glossary;
 use smartfarm_schemas::log::{Facts, Mention, Passages, Role};
 
 /// Raise this with any change that finds other facts in some text, and stored documents are read again.
-pub const RULES_VERSION: u32 = 5;
+pub const RULES_VERSION: u32 = 6;
 
 pub fn facts(passages: &Passages, glossary: &Glossary) -> Facts {
     let mut facts = Facts::default();

@@ -66,6 +66,8 @@ fn conditions_have_their_bounds_unit_period_and_meaning() {
         ("Soil pH | Lime required (t)\n5.5 | 2", ""),
         ("Pollen fails above 32°C.", "AirTemperature 32.. Harmful"),
         ("Do not let the humidity exceed 85%.", "RelativeHumidity ..85 Optimal"),
+        ("The soil temperature should not exceed 21 °C.", "SoilTemperature ..21 Optimal"),
+        ("Lime the soil to a pH of 5,5.", ""),
         ("The best pH is between 5.5 and 6.5.", "Ph 5.5..6.5 Optimal"),
         (
             "낮 24~26℃, 밤 15℃ 이상으로 관리한다.",

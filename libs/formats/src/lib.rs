@@ -2,6 +2,7 @@
 
 mod dates;
 mod document;
+mod numbering;
 mod outline;
 mod passages;
 mod readers;

@@ -4,12 +4,15 @@ use std::mem::take;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use smartfarm_language::{Glossary, clean, ends_sentence, is_caption, pattern, starts_list_item};
+use smartfarm_language::{
+    Glossary, clean, ends_sentence, is_aspect, is_caption, pattern, starts_list_item,
+};
 use smartfarm_schemas::api::Kind;
 use smartfarm_schemas::log::{Picture, Reference};
 
 use crate::dates;
 use crate::document::{Document, Element, Unreadable};
+use crate::numbering::is_numbered;
 
 /// Longer than this, it is a paragraph that was styled as a heading.
 const LONGEST_HEADING_CHARS: usize = 200;
@@ -66,13 +69,35 @@ impl Outline {
     /// A heading closes those of its own rank or a higher number.
     pub fn heading(&mut self, rank: u32, text: &str) {
         let text = one_line(text);
-        if text.is_empty() || text.chars().count() > LONGEST_HEADING_CHARS {
+        if text.is_empty() || text.chars().count() > LONGEST_HEADING_CHARS || is_of_contents(&text)
+        {
             return self.text(&text);
         }
-        let rank = if is_aspect(&text) { self.under_its_trouble(rank, &text) } else { rank };
+        let is_aspect = is_aspect(&text);
+        if is_aspect {
+            self.drop_caption(&text);
+        }
+        let rank = if is_aspect { self.under_its_trouble(rank, &text) } else { rank };
         self.open_headings.retain(|(open, _)| *open < rank);
         self.push(Kind::Text, text.clone(), true, None);
         self.open_headings.push((rank, text));
+    }
+
+    /// Between a numbered trouble's "Symptoms" and its "Control", a line in bold is a picture's caption.
+    fn drop_caption(&mut self, aspect: &str) {
+        let [.., before, last] = &mut self.document.elements[..] else { return };
+        let [.., trouble, earlier] = &before.headings[..] else { return };
+        let is_caption = last.is_heading && !is_numbered(&last.text) && !is_aspect(&last.text);
+        let is_within = is_numbered(trouble) && last.headings.last() == Some(trouble);
+        if is_caption
+            && is_within
+            && is_aspect(earlier)
+            && !is_of_signs(aspect)
+            && is_of_signs(earlier)
+        {
+            (last.is_heading, last.headings) = (false, before.headings.clone());
+            self.open_headings.pop();
+        }
     }
 
     /// "Symptoms" belongs to the disease above it, though that be set in the same type, or in that of the text.
@@ -84,7 +109,11 @@ impl Outline {
         let is_over = |(_, name): &&(u32, String)| {
             let mut own =
                 self.document.elements.iter().rev().take_while(|own| own.headings.contains(name));
-            own.any(|own| own.is_heading && own.text == aspect && own.headings.last() == Some(name))
+            let is_again =
+                |earlier: &str| earlier == aspect || (is_of_signs(aspect) && is_of_remedy(earlier));
+            own.any(|own| {
+                own.is_heading && is_again(&own.text) && own.headings.last() == Some(name)
+            })
         };
         let (is_headed, ended) = (
             trouble.is_some_and(|(open, _)| *open < rank),
@@ -105,8 +134,16 @@ impl Outline {
             self.heading(outer, &name.text);
             return rank.max(outer + 1);
         }
-        let is_beside = |(open, text): &(u32, String)| *open == rank && names_trouble(text);
-        rank + u32::from(self.open_headings.iter().any(is_beside))
+        let goes_on = self.open_headings.last().is_some_and(|(_, last)| last == aspect);
+        if let Some(ended) = ended.filter(|_| !goes_on) {
+            self.open_headings.retain(|(open, _)| *open < ended);
+        }
+        let Some(at) = self.open_headings.iter().position(|(open, _)| *open == rank) else {
+            return rank;
+        };
+        let beside = &self.open_headings[at].1;
+        let has_aspect = self.open_headings.get(at + 1).is_some_and(|(_, own)| is_aspect(own));
+        rank + u32::from(names_trouble(beside) || has_aspect)
     }
 
     pub fn close_headings(&mut self) {
@@ -195,13 +232,22 @@ impl Outline {
     }
 }
 
-/// A heading that every disease or pest has under it.
-fn is_aspect(heading: &str) -> bool {
-    static ASPECT: LazyLock<Regex> = LazyLock::new(|| {
-        let words = "signs|symptoms?|damages?|causes?|control|management|treatment|prevention|measures|and|증상|병징|피해|발생|원인|생태|방제법?|대책|방법|및";
-        pattern(&format!(r"^\W*(({words})[ :]*)+$"))
-    });
-    ASPECT.is_match(heading)
+fn is_of_signs(aspect: &str) -> bool {
+    static SIGNS: LazyLock<Regex> = LazyLock::new(|| pattern("symptom|증상|병징"));
+    SIGNS.is_match(aspect)
+}
+
+fn is_of_remedy(heading: &str) -> bool {
+    static REMEDY: LazyLock<Regex> =
+        LazyLock::new(|| pattern("control|management|treatment|방제|대책"));
+    is_aspect(heading) && REMEDY.is_match(heading) && !is_of_signs(heading)
+}
+
+/// A table of contents or one of its lines, which would head the introduction after it.
+fn is_of_contents(heading: &str) -> bool {
+    static NAME: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^((table of )?contents?|목 ?차|차 ?례)$|\.{4}|…{2}"));
+    NAME.is_match(heading)
 }
 
 fn add_once(names: &mut Vec<String>, name: &str) {
@@ -244,6 +290,36 @@ mod tests {
                 "Harvest/Powdery mildew/Symptoms:",
                 "Harvest/Crown bend/Symptoms:"
             ]
+        );
+    }
+
+    #[test]
+    fn a_caption_in_bold_does_not_take_a_diseases_remedy() {
+        let mut outline = Outline::default();
+        outline.heading(1, "(ii) Rust");
+        outline.heading(2, "Symptoms");
+        outline.text("Leaves redden.");
+        outline.heading(2, "Damage by cutworms");
+        outline.heading(2, "Control");
+        outline.text("Use sulphur.");
+        let remedy = outline.finish().unwrap().elements.pop().unwrap();
+        assert_eq!(remedy.headings, ["(ii) Rust", "Control"]);
+    }
+
+    #[test]
+    fn second_symptoms_end_a_disease_though_the_next_ones_name_is_lost() {
+        let mut outline = Outline::default();
+        outline.heading(1, "Contents");
+        outline.text("Leeks are hardy.");
+        outline.heading(1, "Rust");
+        for aspect in ["Symptoms", "Control", "Symptoms"] {
+            outline.heading(2, aspect);
+            outline.text("So it is.");
+        }
+        let texts = outline.finish().unwrap().elements.into_iter().filter(|own| !own.is_heading);
+        assert_eq!(
+            Vec::from_iter(texts.map(|own| own.headings.join("/"))),
+            ["", "", "Rust/Symptoms", "Rust/Control", "Symptoms"]
         );
     }
 }

@@ -1,5 +1,5 @@
-//! Logistic regression over hashed features. It trains in a fraction of a second, so a classifier ships as
-//! its labelled examples and is trained at first use.
+//! Logistic regression over hashed features. A small classifier ships as its labelled examples and is
+//! trained at first use, and a larger one as a byte for each weight.
 
 use std::collections::BTreeSet;
 
@@ -12,6 +12,7 @@ pub const HASHED: usize = 1 << 16;
 const LONGEST_RUN: usize = 5;
 const EPOCHS: usize = 15;
 const RATE: f32 = 0.5;
+const STEPS_A_UNIT: f32 = 16.0;
 
 pub type Features = Vec<(usize, f32)>;
 
@@ -93,6 +94,18 @@ impl Softmax {
             }
         }
         model
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.weights
+            .iter()
+            .map(|own| ((own * STEPS_A_UNIT).round() as i8).cast_unsigned())
+            .collect()
+    }
+
+    pub fn from_bytes(bytes: &[u8], classes: usize) -> Self {
+        let weights = bytes.iter().map(|byte| f32::from(byte.cast_signed()) / STEPS_A_UNIT);
+        Self { classes, weights: weights.collect() }
     }
 
     pub fn chances(&self, features: &Features) -> Vec<f32> {

@@ -34,7 +34,7 @@ pub use keywords::{Term, analyser_fingerprint, bm25_weights};
 pub use lists::{Marker, starts_list_item};
 pub use quantities::{Quantity, quantities};
 pub use question::{Question, Rarity};
-pub use sentences::{ends_sentence, is_caption, sentences};
+pub use sentences::{ends_sentence, is_aspect, is_caption, sentences};
 pub use texts::Texts;
 pub use treatment::{Treatment, crop_of, missing_basis, prescribes};
 pub use units::{List, Shape, Unit, line_spans, table_header, units};

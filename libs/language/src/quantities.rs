@@ -10,7 +10,7 @@ const UNITS: [(&str, &str); 35] = [
     ("°F", r"[°º˚] ?F\b|℉|(?i:deg(?:rees?|\.)?) ?F(?:ahrenheit)?\b|(?i:fahrenheit)|F\b"),
     (
         "°C",
-        r"[°º˚] ?C|℃|(?i:deg(?:rees?|\.)?) ?(?:C(?:elsius|entigrade)?\b)|(?i:celsius)|C\b|도씨?",
+        r"[°º˚⁰ᵒ] ?C|℃|[oO0] ?C\b|(?i:deg(?:rees?|\.)?) ?(?:C(?:elsius|entigrade)?\b)|(?i:celsius)|C\b|도씨?",
     ),
     ("°", r"[°º˚]|(?i:degrees?)\b"),
     ("%", r"[%％]|(?i:per ?cent)\b|퍼센트|프로"),
@@ -174,6 +174,7 @@ mod tests {
     fn reads_ranges_signs_and_units_in_both_languages() {
         for (text, expected) in [
             ("between 58 and 68° F, or 14°C - 20 °C", "58..68°F 14..20°C"),
+            ("18-24OC, 20 – 30 0C, 15 oC", "18..24°C 20..30°C 15..15°C"),
             ("낮 25∼27℃이고 밤 17도", "25..27°C 17..17°C"),
             ("-2℃, 영하 3도, 20 -25°", "-2..-2°C -3..-3°C 20..25°"),
             ("2~3만룩스, CO2 1,000ppm", "20000..30000lx 1000..1000ppm"),

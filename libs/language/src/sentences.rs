@@ -25,6 +25,15 @@ pub fn is_caption(text: &str) -> bool {
     CAPTION.is_match(text)
 }
 
+/// A heading that every disease or pest has under it.
+pub fn is_aspect(heading: &str) -> bool {
+    static ASPECT: LazyLock<Regex> = LazyLock::new(|| {
+        let words = "signs|symptoms?|damages?|causes?|control|management|treatment|prevention|measures|monitoring|and|증상|병징|피해|발생|원인|생태|방제법?|대책|방법|및";
+        crate::pattern(&format!(r"^(\W|\d|[가나다라마]\.)*(({words})[ :]*)+$"))
+    });
+    ASPECT.is_match(heading)
+}
+
 /// The sentences of a text, trimmed. A line's end always ends one.
 pub fn sentences(text: &str) -> Vec<Range<usize>> {
     let (mut sentences, mut start) = (Vec::new(), 0);

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 use smartfarm_language::{clean, ends_sentence, is_caption};
 use smartfarm_schemas::api::Kind;
 
-use super::numbering;
 use super::pictures::Pictures;
+use crate::numbering;
 use crate::outline::Outline;
 
 /// No real table is wider, and a damaged one must not claim to be.

@@ -1,13 +1,14 @@
-use super::symbols::Font;
 use std::mem::take;
 
 use html5ever::tendril::TendrilSink;
 use scraper::{ElementRef, Html, HtmlTreeSink, Node};
+use smartfarm_language::{clean, ends_sentence};
 use smartfarm_schemas::binary::Binary;
 
 use super::blocks::{Block, Cell, rows};
-use super::mark_superscript;
 use super::pictures::Pictures;
+use super::symbols::Font;
+use super::{mark_superscript, plain};
 use crate::document::{Document, Unreadable};
 use crate::outline::Outline;
 
@@ -22,6 +23,8 @@ const INLINE: [&str; 24] = [
     "a", "abbr", "b", "bdi", "big", "cite", "code", "em", "font", "i", "img", "ins", "kbd",
     "label", "mark", "q", "small", "span", "strong", "sub", "sup", "time", "u", "wbr",
 ];
+/// Below `h6`.
+const OF_BOLD: u32 = b'7' as u32;
 const WIDEST_SPAN: usize = 200;
 /// Browsers flatten a page at 512, but old ones that never close a tag go deeper.
 const DEEPEST_NESTING: usize = 2000;
@@ -125,6 +128,11 @@ impl<'a> Reader<'a> {
                 continue;
             };
             let name = element.value().name();
+            if self.is_bold_heading(element) {
+                self.end_paragraph();
+                self.outline.heading(OF_BOLD, &flat_text(element));
+                continue;
+            }
             match name {
                 "br" => self.text.push('\n'),
                 "sup" => mark_superscript(&mut self.text),
@@ -146,6 +154,24 @@ impl<'a> Reader<'a> {
                 self.label.clear();
             }
         }
+    }
+
+    /// A few bold words between sentences, which the next sentence does not go on from.
+    fn is_bold_heading(&self, element: ElementRef<'_>) -> bool {
+        let is_in_text = element.parent().and_then(ElementRef::wrap);
+        let is_in_text = is_in_text.is_some_and(|own| ["p", "div"].contains(&own.value().name()));
+        if !["b", "strong"].contains(&element.value().name()) || !is_in_text {
+            return false;
+        }
+        let opens_sentence = element.next_siblings().find_map(|next| match next.value() {
+            Node::Text(text) => text.trim_start().chars().next().map(char::is_uppercase),
+            Node::Element(tag) => Some(tag.name() == "br"),
+            _ => None,
+        });
+        (self.text.trim().is_empty() || ends_sentence(&self.text))
+            && self.label.is_empty()
+            && opens_sentence != Some(false)
+            && plain::is_phrase(&clean(&flat_text(element)))
     }
 
     fn block(&mut self, element: ElementRef<'_>) {

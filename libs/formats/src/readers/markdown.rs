@@ -5,11 +5,19 @@ use pulldown_cmark::{
     CowStr, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset,
 };
 
+use smartfarm_language::clean;
+
 use super::pictures::Pictures;
+use super::spacing::Spacing;
 use super::vault::{self, Comments};
 use super::{html, mark_superscript, plain};
 use crate::document::{Document, Unreadable};
+use crate::numbering;
 use crate::outline::Outline;
+
+// Ranks below those of the six levels.
+const OF_BOLD: u32 = 10;
+const OF_FENCED: u32 = 30;
 
 pub fn has_headings(text: &str) -> bool {
     text.trim_start().starts_with("# ") || text.contains("\n## ")
@@ -21,6 +29,7 @@ struct Reader<'a> {
     outline: Outline,
     pictures: Pictures,
     comments: Comments,
+    spacing: Spacing,
     text: String,
     row: Vec<String>,
     rows: Vec<Vec<String>>,
@@ -40,6 +49,7 @@ pub fn read(text: &str) -> Result<Document, Unreadable> {
         | Options::ENABLE_WIKILINKS
         | Options::ENABLE_STRIKETHROUGH;
     let mut reader = Reader { source: text.trim_start_matches('\n'), ..Default::default() };
+    reader.spacing = Spacing::of(&Vec::from_iter(text.lines().map(str::trim)));
     let events =
         || TextMergeWithOffset::new(Parser::new_ext(reader.source, options).into_offset_iter());
     if text.contains(Comments::MARK) {
@@ -50,6 +60,12 @@ pub fn read(text: &str) -> Result<Document, Unreadable> {
         reader.inline(event, span);
     }
     reader.pictures.finish(reader.outline)
+}
+
+/// Converters put a PDF's paragraphs between fences that name no language.
+fn is_fenced_prose(block: &str) -> bool {
+    let is_code = block.contains(['{', '=', '$', '#', '|']) || block.contains("  ");
+    block.lines().next() == Some("```") && !is_code && block.contains(['.', '·', '•'])
 }
 
 fn count_comment_marks<'a>(events: impl Iterator<Item = Event<'a>>) -> usize {
@@ -66,6 +82,29 @@ fn count_comment_marks<'a>(events: impl Iterator<Item = Event<'a>>) -> usize {
 }
 
 impl<'a> Reader<'a> {
+    fn end_paragraph(&mut self) {
+        self.has_body |= !self.text.is_empty();
+        let text = vault::without_marks(&take(&mut self.text));
+        self.outline.text(&plain::unwrap_lines(&text, &self.spacing));
+    }
+
+    /// Many writers make a heading by setting a line in bold.
+    fn end_bold(&mut self, span: &Range<usize>) {
+        let (before, after) = (&self.source[..span.start], &self.source[span.end..]);
+        let is_whole_line = (before.is_empty() || before.ends_with('\n'))
+            && after.trim_start_matches([' ', '\r']).starts_with('\n');
+        let start = self.text.rfind('\n').map_or(0, |end| end + 1);
+        if is_whole_line
+            && self.next_numbers.is_empty()
+            && plain::is_phrase(&clean(&self.text[start..]))
+        {
+            let heading = self.text.split_off(start);
+            self.end_paragraph();
+            self.has_body = true;
+            self.outline.heading(OF_BOLD + numbering::depth(&clean(&heading)), &heading);
+        }
+    }
+
     fn block(&mut self, event: &Event<'a>, span: &Range<usize>) -> Result<(), Unreadable> {
         // A tight list item has no paragraph of its own, so any block inside it ends its text.
         if let Event::End(TagEnd::Paragraph | TagEnd::Item)
@@ -78,8 +117,7 @@ impl<'a> Reader<'a> {
             | Tag::BlockQuote(_),
         ) = event
         {
-            self.has_body |= !self.text.is_empty();
-            self.outline.text(&plain::unwrap_lines(&vault::without_marks(&take(&mut self.text))));
+            self.end_paragraph();
         }
         match event {
             Event::Start(Tag::List(first)) => self.next_numbers.push(*first),
@@ -95,7 +133,16 @@ impl<'a> Reader<'a> {
                 self.has_body = true;
                 self.outline.heading(*level as u32, &take(&mut self.text));
             }
+            Event::End(TagEnd::Strong) => self.end_bold(span),
             Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_)) => self.is_verbatim = true,
+            Event::End(TagEnd::CodeBlock) if is_fenced_prose(&self.source[span.clone()]) => {
+                self.is_verbatim = false;
+                plain::write(
+                    &take(&mut self.text).replace('\t', " "),
+                    OF_FENCED,
+                    &mut self.outline,
+                );
+            }
             Event::End(TagEnd::MetadataBlock(_)) if span.start == 0 => {
                 self.is_verbatim = false;
                 vault::read_front_matter(&take(&mut self.text), &mut self.outline);

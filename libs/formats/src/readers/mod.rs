@@ -7,12 +7,12 @@ mod hancom;
 mod html;
 mod latex;
 mod markdown;
-mod numbering;
 mod office;
 mod pdf;
 mod pictures;
 mod plain;
 mod sheet;
+mod spacing;
 mod symbols;
 mod vault;
 

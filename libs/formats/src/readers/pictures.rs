@@ -106,7 +106,7 @@ pub fn write_page(text: &str, outline: &mut Outline) {
                     .collect::<Vec<_>>(),
             );
         } else {
-            outline.text(&unwrap_lines(paragraph));
+            outline.text(&unwrap_lines(paragraph, &Default::default()));
         }
     }
 }

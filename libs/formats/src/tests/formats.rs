@@ -166,6 +166,24 @@ fn html_loses_its_furniture_and_repeats_a_cell_that_spans_rows() {
 }
 
 #[test]
+fn bold_words_that_stand_alone_are_a_heading_and_those_in_a_sentence_are_not() {
+    let page =
+        "<html><p>Leeks are hardy. <b>Sowing</b> Sow in March. <b>Rust</b> is rare.</p></html>";
+    let note = "Leeks are hardy.\n\n**Sowing**\nSow in March. **Rust** is rare.\n";
+    for document in [read("a.html", page), read("a.md", note)] {
+        assert_eq!(texts(&document), ["Leeks are hardy.", "Sowing", "Sow in March. Rust is rare."]);
+        assert_eq!(holding(&document, "March").headings, ["Sowing"]);
+    }
+}
+
+#[test]
+fn prose_between_fences_is_unwrapped_and_code_is_not() {
+    let fenced = |text: &str| texts(&read("a.md", format!("```\n{text}\n```\n"))).join("/");
+    assert_eq!(fenced("Water the young plants\nevery day."), "Water the young plants every day.");
+    assert_eq!(fenced("vent = 0.5\nheat = 12"), "vent = 0.5\nheat = 12");
+}
+
+#[test]
 fn plain_text_is_unwrapped_but_its_lists_are_not() {
     let text = "Lettuce\n=======\n\nTipburn is a browning of the inner leaf edges, caused by too\nlittle calcium.\n\nMix:\n- 1 kg A\n- 2 kg B\n";
     let expected = [

@@ -9,6 +9,7 @@ use smartfarm_language::{ends_sentence, is_hangul, starts_list_item};
 
 use super::Sheet;
 use super::lines::Line;
+use crate::readers::spacing::Spacing;
 
 /// How a document sets its ordinary text.
 pub struct Body {
@@ -18,6 +19,8 @@ pub struct Body {
     leading: f64,
     /// Whether a line that breaks between words keeps its space. If so, a Korean line with none broke inside a word.
     keeps_spaces: bool,
+    /// For where it does not.
+    spacing: Spacing,
     /// Tells the hyphen of "well-drained" from that of "venti-lators".
     words: HashSet<String>,
 }
@@ -31,6 +34,9 @@ impl Body {
             .map(|pair| ((pair[1].baseline - pair[0].baseline) / pair[0].size, length(&pair[0])));
         let korean =
             || lines().filter(|line| line.cells[line.cells.len() - 1].ends_with(is_hangul));
+        let keeps_spaces =
+            korean().filter(|line| line.ends_in_space).count() * 10 > korean().count();
+        let unspaced = lines().filter(|_| !keeps_spaces).flat_map(|line| &line.cells);
         Self {
             size: commonest(lines().map(|line| (line.size, length(line)))).unwrap_or(10.0),
             weight: commonest(lines().map(|line| (line.weight * 100.0, length(line))))
@@ -41,8 +47,8 @@ impl Body {
                 .flat_map(|cell| whole_words(cell))
                 .collect(),
             leading: commonest(steps.filter(|(step, _)| (0.9..2.6).contains(step))).unwrap_or(1.2),
-            keeps_spaces: korean().filter(|line| line.ends_in_space).count() * 10
-                > korean().count(),
+            keeps_spaces,
+            spacing: Spacing::of(&Vec::from_iter(unspaced.map(String::as_str))),
         }
     }
 
@@ -58,6 +64,7 @@ impl Body {
             Some(start) if self.is_one_word(start, next) => drop(text.pop()),
             Some(_) => {}
             None if text.ends_with('\u{ad}')
+                || self.spacing.is_inside_word(text, next)
                 || (breaks_syllables && self.keeps_spaces && !last.ends_in_space) => {}
             None => text.push(' '),
         }

@@ -95,9 +95,11 @@ pub fn write(
     );
     parts.sort_by_key(|(page, _)| *page);
     outline.title(title(&parts, &body).unwrap_or_default());
+    let has_cover = has_cover(&parts);
     for (page, part) in parts {
         outline.page = Some(page);
         match part {
+            Part::Heading { text, .. } if has_cover && page == 1 => outline.text(&text),
             Part::Heading { rank, text, .. } => outline.heading(rank, &text),
             Part::Paragraph { text, .. } | Part::Aside(text) => outline.text(&text),
             Part::Table(rows) => outline.table(&rows),
@@ -105,6 +107,17 @@ pub fn write(
             Part::Figure(picture, caption) => outline.picture(picture, &caption),
         }
     }
+}
+
+/// Its authors and its publisher are in large type, and head no chapter.
+fn has_cover(parts: &[(u32, Part)]) -> bool {
+    let is_body = |part: &Part| match part {
+        Part::Paragraph { text, .. } => ends_sentence(text) || starts_list_item(text),
+        Part::Table(_) | Part::Scanned(_) => true,
+        _ => false,
+    };
+    parts.last().is_some_and(|(page, _)| *page > 2)
+        && !parts.iter().any(|(page, part)| *page == 1 && is_body(part))
 }
 
 /// A page's figures, and the captions that are left over because theirs is a drawing.

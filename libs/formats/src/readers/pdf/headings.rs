@@ -4,7 +4,7 @@ use smartfarm_language::{is_caption, is_hangul};
 
 use super::blocks::Body;
 use super::lines::Line;
-use crate::readers::numbering;
+use crate::numbering;
 
 /// A lower rank is further out.
 pub fn rank(lines: &[Line], text: &str, body: &Body) -> Option<u32> {
@@ -14,7 +14,7 @@ pub fn rank(lines: &[Line], text: &str, body: &Body) -> Option<u32> {
         || text.split(|c: char| !c.is_alphabetic()).any(|word| word.len() > 1);
     let reads_as_text = text.ends_with(['.', ',', ';', '!'])
         || text.starts_with(char::is_lowercase)
-        || text.contains("....");
+        || text.starts_with(['•', '-']);
     if lines.len() > 3 || length > 120 || !has_a_word || reads_as_text || is_caption(text) {
         return None;
     }

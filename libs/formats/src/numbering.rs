@@ -6,7 +6,7 @@ use regex::RegexSet;
 use smartfarm_language::{Language, ends_sentence};
 
 /// Outermost first. The Korean styles are those of official documents.
-const NUMBERINGS: [&str; 12] = [
+const NUMBERINGS: [&str; 13] = [
     r"^([ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩ]|제 ?\d+ ?장|(?i:chapter) \d)",
     r"^(\d{1,2}\.? \D|제 ?\d+ ?절)",
     r"^\d{1,2}\.\d{1,2}\.? \D",
@@ -19,6 +19,7 @@ const NUMBERINGS: [&str; 12] = [
     r"^\(\d{1,2}\) ?\D",
     r"^\([가나다라마바사아자차카타파하]\)",
     r"^[①-⑳]",
+    r"^\((?i:[ivx]{1,4})\)",
 ];
 
 /// Lower is further out. Text with no number is the deepest of all.
@@ -39,4 +40,11 @@ pub fn korean_heading_depth(text: &str) -> Option<u32> {
         && !ends_sentence(text)
         && Language::of(text) == Language::Korean;
     (is_phrase && is_numbered(text)).then(|| depth(text))
+}
+
+/// Whether its number is the first of a count.
+pub fn is_first(text: &str) -> bool {
+    let number = text.split(' ').next().unwrap_or_default();
+    ["1", "가", "①", "i", "I"]
+        .contains(&number.trim_matches(['(', ')', '.']).trim_start_matches('0'))
 }
