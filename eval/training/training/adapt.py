@@ -18,6 +18,7 @@ QUESTIONS_A_STEP = 6
 UNITS_A_QUESTION = 6
 PAIRS_A_CHUNK = 6
 RATE = 1.5e-3
+RATE_GOING_ON = 0.7
 WARM_UP_STEPS = 40
 # Negatives are drawn from so many of the units that skimming puts first.
 HARDEST = 14
@@ -73,6 +74,7 @@ def main() -> None:
     parser.add_argument("record", type=Path, help="of the tune split")
     parser.add_argument("adapter", type=Path, help="where to write it")
     parser.add_argument("--steps", type=int, default=1500)
+    parser.add_argument("--go-on", action="store_true", help="from the adapter that is there")
     args = parser.parse_args()
     torch.manual_seed(1)
     # A chunk to each core wastes less than all cores on one chunk.
@@ -83,8 +85,12 @@ def main() -> None:
         question.units.sort(key=lambda unit: -skimmed.log_odds(unit.features))
     questions = [own for own in questions if any(not unit.is_right for unit in own.units)]
     encoder = Encoder()
-    encoder.start_adapter()
-    optimiser = torch.optim.AdamW(encoder.adapter.values(), RATE, foreach=True)
+    if args.go_on:
+        encoder.load(args.adapter, as_learnt=True)
+    else:
+        encoder.start_adapter()
+    rate = RATE * (RATE_GOING_ON if args.go_on else 1)
+    optimiser = torch.optim.AdamW(encoder.adapter.values(), rate, foreach=True)
     waiting: list[records.Question] = []
     losses, started = [], time.monotonic()
     with ThreadPoolExecutor(
@@ -93,7 +99,7 @@ def main() -> None:
         for at in range(1, args.steps + 1):
             if len(waiting) < QUESTIONS_A_STEP:
                 waiting = chance.sample(questions, len(questions))
-            optimiser.param_groups[0]["lr"] = RATE * min(
+            optimiser.param_groups[0]["lr"] = rate * min(
                 at / WARM_UP_STEPS, 1 - (at - 1) / args.steps
             )
             losses.append(

@@ -22,6 +22,9 @@ READ_FEATURES = [
     "crop_missed",
     "measure_missed",
     "nutrient_missed",
+    "rivalry",
+    "length",
+    "wanted_missed",
 ]
 # The guides hold too few sprays to fit this. It was chosen on the second set of eval/safety.
 PRESCRIPTION = 1.7

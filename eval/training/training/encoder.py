@@ -58,8 +58,10 @@ class Encoder:
         }
         save_file({name: own.detach().half() for name, own in kept.items()}, file)
 
-    def load(self, file: Path) -> None:
-        self.adapter = {name: own.float().requires_grad_() for name, own in load_file(file).items()}
+    def load(self, file: Path, as_learnt: bool = False) -> None:
+        for name, own in load_file(file).items():
+            share = KEPT if as_learnt and name.endswith(".up") else 1
+            self.adapter[name] = (own.float() / share).requires_grad_()
 
     def tokens(self, question: str, text: str) -> list[int]:
         return list(self.tokenizer(question, text, truncation=True, max_length=WINDOW)["input_ids"])

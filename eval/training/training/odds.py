@@ -6,6 +6,8 @@ from sklearn.linear_model import LogisticRegression
 
 from training.records import Question, Unit
 
+OF_READING = ("verdict", "rivalry", "prescription")
+
 
 @dataclass
 class Logistic:
@@ -26,5 +28,5 @@ def fit(units: list[Unit], names: list[str]) -> Logistic:
 def fit_skimmed(questions: list[Question]) -> Logistic:
     units = [unit for question in questions for unit in question.units]
     return fit(
-        units, [name for name in units[0].features if name not in ("verdict", "prescription")]
+        units, [name for name in units[0].features if name not in OF_READING]
     )

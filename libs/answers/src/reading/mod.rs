@@ -22,6 +22,8 @@ use smartfarm_schemas::question::{EvidencePassage, EvidenceUnit};
 use smartfarm_schemas::steps::Step;
 use vetoes::{Veto, Vetoes};
 
+use crate::quotes::overlaps_any;
+
 const SKIMMED_PASSAGES: usize = 12;
 /// Sixteen gave no more right answers.
 const READ_UNITS: usize = 10;
@@ -109,8 +111,15 @@ impl<'a> Reading<'a> {
 
     /// Takes the model's score for each of [`Self::texts`].
     pub fn judge(&mut self, verdicts: &[f32]) {
-        for (contender, verdict) in self.contenders.iter_mut().zip(verdicts) {
-            contender.features.push(("verdict", *verdict));
+        let rivalry = |own: &Contender<'_>| {
+            let others = self.contenders.iter().zip(verdicts);
+            features::rivalry(others.filter(|(other, _)| !own.overlaps(other)).map(|(_, own)| *own))
+        };
+        let rivalries = Vec::from_iter(self.contenders.iter().map(rivalry));
+        for ((contender, verdict), rivalry) in
+            self.contenders.iter_mut().zip(verdicts).zip(rivalries)
+        {
+            contender.features.extend([("verdict", *verdict), ("rivalry", rivalry)]);
             contender.probability = Odds::read(&contender.features);
         }
         self.sort();
@@ -164,6 +173,13 @@ impl<'a> Reading<'a> {
 
     fn sort(&mut self) {
         self.contenders.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+    }
+}
+
+impl Contender<'_> {
+    fn overlaps(&self, other: &Self) -> bool {
+        self.candidate.passage.id == other.candidate.passage.id
+            && overlaps_any(&self.unit.body, std::slice::from_ref(&other.unit.body))
     }
 }
 

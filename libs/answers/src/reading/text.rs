@@ -10,12 +10,16 @@ const HEADING_CHARS: usize = 50;
 
 pub fn under_its_trail(source: &Source, unit: &Unit) -> String {
     let start = |text: &str, chars| text.chars().take(chars).collect::<String>();
-    let title = source.title.as_deref().map(|title| start(title, TITLE_CHARS));
+    // A web page's title goes on with its site's name.
+    let title = source.title.as_deref().and_then(|title| title.split(" | ").next());
+    let title = title.map(|title| start(title, TITLE_CHARS));
     let headings = telling_headings(source)
         .into_iter()
         .filter(|heading| Some(*heading) != source.title.as_deref());
     let trail = Vec::from_iter(
-        title.into_iter().chain(headings.map(|heading| start(heading, HEADING_CHARS))),
+        title
+            .into_iter()
+            .chain(headings.map(|heading| start(heading.trim_end_matches(':'), HEADING_CHARS))),
     );
     let (lead, body) =
         (unit.lead.clone().map(|lead| &source.text[lead]), &source.text[unit.body.clone()]);
