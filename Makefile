@@ -9,7 +9,7 @@ export SMARTFARM_CACHE_DIR CARGO_TARGET_DIR
 CARGO_FLAGS := --workspace --release --locked
 BINARY := $(CURDIR)/target/release/smartfarm
 
-.PHONY: run build dist test test-system test-web test-firefox test-peers test-home-assistant lint lint-peers compare measure-edge fuzz schemas binary tools
+.PHONY: run build dist test test-system test-web test-firefox test-peers test-home-assistant test-faults lint lint-peers compare measure-edge fuzz schemas binary tools
 
 ## Start the system with the sample farm. Flags for `smartfarm up` go in ARGS.
 run: binary
@@ -86,11 +86,20 @@ compare: binary
 measure-edge: binary
 	"$(BINARY)" eval greenhouse "$(GUIDES)" --models edge --limit 60 $(ARGS)
 
+## Make 2,000 faults, with network partitions, in pieces of 100. It needs root, and goes on from the last piece that passed.
+test-faults: SEEDS ?= $(shell seq 20)
+test-faults: binary
+	@passed="$(SMARTFARM_CACHE_DIR)/faults/$$(sha256sum <"$(BINARY)" | cut -c1-16)" && mkdir -p "$$passed" && \
+	for seed in $(SEEDS); do \
+	  test -f "$$passed/$$seed" || FAULTS=100 SEED=$$seed PARTITIONS=1 $(MAKE) test-system FILTER=a_cluster_under_faults || exit; \
+	  touch "$$passed/$$seed"; \
+	done
+
 ## Run each reader, or those in ARGS, under a fuzzer for ten minutes.
 fuzz: tools
 	scripts/fuzz 600 $(ARGS)
 
-## Write the JSON Schema, AsyncAPI and OpenAPI files again.
+## Write the JSON Schema, AsyncAPI and OpenAPI files again, and the weights of the classifiers in libs/facts.
 schemas: binary
 	UPDATE_SCHEMAS=1 cargo test $(CARGO_FLAGS) generated_files_are_current
 

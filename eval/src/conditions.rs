@@ -41,13 +41,11 @@ impl FoundCondition {
     }
 }
 
-/// Of the tuning guides, only the tomato farm's are labelled.
+/// Of the tuning guides, only some farms' are labelled.
 pub fn labelled_guides(split: Split) -> Vec<Guide> {
-    split
-        .guides()
-        .into_iter()
-        .filter(|guide| split != Split::Tune || guide.farm == "tomato")
-        .collect()
+    let is_labelled =
+        |guide: &Guide| ["tomato", "potato", "field", "glass"].contains(&guide.farm.as_str());
+    split.guides().into_iter().filter(|guide| split != Split::Tune || is_labelled(guide)).collect()
 }
 
 pub fn score_conditions(split: Split, found: &[FoundCondition]) -> anyhow::Result<Table> {

@@ -143,9 +143,13 @@ impl Bus {
 }
 
 pub(crate) fn options_for(url: &str, tls: Option<ClientConfig>) -> ConnectOptions {
+    // A node that is cut off says nothing, and is left after three pings. With one server there is
+    // nowhere else to go, and a slow line must have time for a large message.
+    let between_pings = Duration::from_secs(if url.contains(',') { 5 } else { 60 });
+    let options = signed_in(url).ping_interval(between_pings);
     match tls {
-        Some(tls) => signed_in(url).tls_client_config(tls).require_tls(true),
-        None => signed_in(url),
+        Some(tls) => options.tls_client_config(tls).require_tls(true),
+        None => options,
     }
 }
 

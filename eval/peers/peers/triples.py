@@ -67,7 +67,7 @@ class InstantLlm:
 
 def _squeezed(text: str) -> str:
     """Both systems tidy spaces and marks before they prompt."""
-    return re.sub(r"[^a-z0-9]", "", text.lower())
+    return re.sub(r"[\W_]", "", text.lower())
 
 
 def _fenced(prompt: str) -> str:

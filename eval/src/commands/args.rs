@@ -46,16 +46,21 @@ pub enum EvalCommand {
     /// Right, wrong and withheld answers to growers' questions over public guides
     Greenhouse(GreenhouseArgs),
     /// The conditions that are extracted from those manuals, against model-labelled ones
-    Conditions {
-        /// The folder that holds the manuals
-        #[arg(value_name = "DIR")]
-        manuals: PathBuf,
-        #[arg(long, default_value = "test", value_parser = wire_name::<Split>(&["tune", "dev", "test"]))]
-        split: Split,
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
+    Conditions(FactsArgs),
+    /// The causes and treatments that are extracted from them, against a model's verdicts
+    Relations(FactsArgs),
+}
+
+#[derive(Args)]
+pub struct FactsArgs {
+    /// The folder that holds the manuals
+    #[arg(value_name = "DIR")]
+    pub manuals: PathBuf,
+    #[arg(long, default_value = "test", value_parser = wire_name::<Split>(&["tune", "dev", "test"]))]
+    pub split: Split,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]

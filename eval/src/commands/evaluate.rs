@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::Context;
+use serde::de::DeserializeOwned;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use smartfarm_client::args::given;
@@ -15,12 +16,12 @@ use smartfarm_host::setup::Cache;
 use smartfarm_host::up::System;
 use smartfarm_ranking::parse_labelled;
 
-use super::args::{AnswersArgs, EvalArgs, EvalCommand, GreenhouseArgs, RetrievalArgs};
+use super::args::{AnswersArgs, EvalArgs, EvalCommand, FactsArgs, GreenhouseArgs, RetrievalArgs};
 use super::trial::{read_documents, with_system, without_llm};
 use crate::greenhouse::{Exam, Guide, by_threshold, summary};
 use crate::{
-    Documents, Farm, Judge, RetrievalSet, Split, Table, labelled_guides, score_answers,
-    score_conditions,
+    Documents, Farm, Judge, RetrievalSet, Table, labelled_guides, score_answers, score_conditions,
+    score_relations,
 };
 
 pub async fn run(command: EvalCommand) -> anyhow::Result<()> {
@@ -28,8 +29,13 @@ pub async fn run(command: EvalCommand) -> anyhow::Result<()> {
         EvalCommand::Retrieval(args) => (args.run.json, retrieval(args).await?),
         EvalCommand::Answers(args) => (args.asked.run.json, answers(args).await?),
         EvalCommand::Greenhouse(args) => (args.run.json, greenhouse(args).await?),
-        EvalCommand::Conditions { manuals, split, json } => {
-            (json, conditions(&manuals, split).await?)
+        EvalCommand::Conditions(FactsArgs { manuals, split, json }) => {
+            let found = extracted("conditions", &manuals, labelled_guides(split)).await?;
+            (json, score_conditions(split, &found)?)
+        }
+        EvalCommand::Relations(FactsArgs { manuals, split, json }) => {
+            let found = extracted("relations", &manuals, split.guides()).await?;
+            (json, score_relations(split, &found)?)
         }
     };
     if is_json { print_json(&table) } else { print(table) }
@@ -139,16 +145,20 @@ async fn greenhouse(args: GreenhouseArgs) -> anyhow::Result<Table> {
     .await
 }
 
-async fn conditions(folder: &Path, split: Split) -> anyhow::Result<Table> {
+async fn extracted<T: DeserializeOwned>(
+    what: &str,
+    folder: &Path,
+    guides: Vec<Guide>,
+) -> anyhow::Result<Vec<T>> {
     let mut found = Vec::new();
-    for Guide { document: name, .. } in labelled_guides(split) {
+    for Guide { document: name, .. } in guides {
         let mut knowledge = inspect::knowledge(&folder.join(name.as_str())).await?;
-        for condition in knowledge["conditions"].as_array_mut().into_iter().flatten() {
-            condition["document"] = json!(name);
-            found.push(serde_json::from_value(condition.take())?);
+        for fact in knowledge[what].as_array_mut().into_iter().flatten() {
+            fact["document"] = json!(name);
+            found.push(serde_json::from_value(fact.take())?);
         }
     }
-    score_conditions(split, &found)
+    Ok(found)
 }
 
 async fn measure(

@@ -39,6 +39,15 @@ impl Split {
         }
     }
 
+    /// Verdicts on the causes and treatments that have been extracted from its guides.
+    pub fn relations(self) -> &'static str {
+        match self {
+            Self::Tune => include_str!("../../greenhouse/relations/tune.jsonl"),
+            Self::Dev => include_str!("../../greenhouse/relations/dev.jsonl"),
+            Self::Test => include_str!("../../greenhouse/relations/test.jsonl"),
+        }
+    }
+
     pub fn questions(self) -> &'static str {
         match self {
             Self::Tune => include_str!("../../greenhouse/questions/tune.jsonl"),

@@ -9,8 +9,9 @@ from pathlib import Path
 from training import odds, records
 from training.records import Question, Unit
 
-# The best unit alone must be right this often in each language.
-PRECISION = 0.9
+# The best unit alone must be right this often in each language. The aim is 0.9 on other guides,
+# and this is about one standard error more.
+PRECISION = 0.92
 # The other features added nothing once the model had read a unit.
 READ_FEATURES = [
     "verdict",
@@ -23,8 +24,6 @@ READ_FEATURES = [
     "measure_missed",
     "nutrient_missed",
     "rivalry",
-    "length",
-    "wanted_missed",
 ]
 # The guides hold too few sprays to fit this. It was chosen on the second set of eval/safety.
 PRESCRIPTION = 1.7

@@ -27,6 +27,4 @@ def fit(units: list[Unit], names: list[str]) -> Logistic:
 
 def fit_skimmed(questions: list[Question]) -> Logistic:
     units = [unit for question in questions for unit in question.units]
-    return fit(
-        units, [name for name in units[0].features if name not in OF_READING]
-    )
+    return fit(units, [name for name in units[0].features if name not in OF_READING])

@@ -9,8 +9,9 @@ mod speed;
 mod template;
 mod writer;
 
+use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, LazyLock, mpsc};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak, mpsc};
 
 use anyhow::{Context, ensure};
 pub use bare::{Pace, time_bare_loop};
@@ -23,6 +24,7 @@ use llama_cpp_2::llama_backend::LlamaBackend;
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::model::params::LlamaModelParams;
 use rerank::LlamaCrossEncoder;
+use smartfarm_models::encoder::digest_of_header;
 use smartfarm_models::{
     Embedder, EmbedderSpec, Generator, LONGEST_WINDOW, LoadCrossEncoder, Priority, Reranker,
 };
@@ -84,7 +86,16 @@ fn load_model(gguf: &Path, params: LlamaModelParams) -> anyhow::Result<Arc<Llama
 
 /// Checks the file and reads its vocabulary and metadata, but no weights. It can make no context.
 fn describe_model(gguf: &Path) -> anyhow::Result<Arc<LlamaModel>> {
-    load_model(gguf, LlamaModelParams::default().with_no_alloc(true))
+    // The reader and the reranker differ only in weights, and their vocabulary is most of their memory.
+    static DESCRIBED: Mutex<BTreeMap<[u8; 32], Weak<LlamaModel>>> = Mutex::new(BTreeMap::new());
+    let mut described = DESCRIBED.lock().unwrap_or_else(PoisonError::into_inner);
+    let header = digest_of_header(gguf);
+    if let Some(known) = header.and_then(|header| described.get(&header)?.upgrade()) {
+        return Ok(known);
+    }
+    let model = load_model(gguf, LlamaModelParams::default().with_no_alloc(true))?;
+    described.extend(header.map(|header| (header, Arc::downgrade(&model))));
+    Ok(model)
 }
 
 /// Returns once the context exists, or could not be made.

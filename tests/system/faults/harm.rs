@@ -20,6 +20,7 @@ pub enum Fault {
     KillLeader,
     KillStore(usize),
     FillDisk,
+    CutOffLeader,
 }
 
 pub struct Harm {
@@ -42,6 +43,7 @@ impl Harm {
                 .concat();
         kinds.extend((0..cluster.stores.len()).map(Fault::KillStore));
         kinds.extend((!cluster.disks.is_empty()).then_some(Fault::FillDisk));
+        kinds.extend(cluster.network.as_ref().map(|_| Fault::CutOffLeader));
         let (round, current, stalled, tally) = Default::default();
         Self { dice, kinds, round, current, stalled, was_full: None, tally }
     }
@@ -54,7 +56,7 @@ impl Harm {
         let victim = match fault {
             Fault::KillWorker | Fault::StallWorker => self.dice.below(cluster.workers.len()),
             Fault::KillStore(store) => store,
-            Fault::KillLeader | Fault::FillDisk => {
+            Fault::KillLeader | Fault::FillDisk | Fault::CutOffLeader => {
                 // Three nodes can do without one, and no more.
                 self.mend_nats(cluster).await;
                 cluster.leader_of(STREAMS[self.dice.below(STREAMS.len())]).await
@@ -72,6 +74,7 @@ impl Harm {
                 self.stalled.insert(victim, Instant::now());
             }
             Fault::FillDisk => cluster.disks[victim].fill(),
+            Fault::CutOffLeader => cluster.network.iter().for_each(|own| own.cut_off(victim)),
             _ => service(cluster, fault, victim).kill(),
         }
         self.current = Some((fault, victim));
@@ -87,6 +90,9 @@ impl Harm {
                 cluster.nodes[victim].kill();
                 cluster.nodes[victim].start_again();
                 self.was_full = Some(victim);
+            }
+            (Fault::CutOffLeader, victim) => {
+                cluster.network.iter().for_each(|own| own.join(victim))
             }
             (fault, victim) => service(cluster, fault, victim).start_again(),
         }
@@ -116,7 +122,7 @@ impl Harm {
 fn service(cluster: &mut Cluster, fault: Fault, victim: usize) -> &mut Service {
     match fault {
         Fault::KillWorker | Fault::StallWorker => &mut cluster.workers[victim],
-        Fault::KillLeader | Fault::FillDisk => &mut cluster.nodes[victim],
+        Fault::KillLeader | Fault::FillDisk | Fault::CutOffLeader => &mut cluster.nodes[victim],
         Fault::KillStore(_) => &mut cluster.stores[victim],
     }
 }

@@ -1,6 +1,6 @@
 //! The same seeded work for a cluster that is being harmed and for one box that is left in peace.
 //!
-//! `FAULTS` and `SEED` set the run's length and its course.
+//! `FAULTS` and `SEED` set the run's length and its course. `PARTITIONS=1` also cuts the network.
 
 mod harm;
 mod work;
@@ -12,7 +12,7 @@ use harm::Harm;
 use serde_json::Value;
 use work::Work;
 
-use crate::support::{Cluster, System, count_in_graph, smartfarm, until};
+use crate::support::{Cluster, Network, System, count_in_graph, smartfarm, until};
 
 const GRAPH_COUNTS: [&str; 2] =
     ["MATCH (node) RETURN count(node)", "MATCH ()-[edge]->() RETURN count(edge)"];
@@ -37,9 +37,10 @@ fn setting(name: &str, usual: u64) -> u64 {
 async fn differences(cluster: &Cluster, calm: &System) -> Vec<(&'static str, String)> {
     let mut sides = Vec::new();
     for system in [&cluster.door, calm] {
-        system.idle().await;
+        system.idle_but_for(&["mqtt"]).await;
         let mut holdings = system.knowledge().await;
         holdings.insert("series", system.temperatures().await);
+        holdings.insert("journal", system.notes().await);
         let letters = system.get("dead-letters?limit=1000").await["dead_letters"].take();
         // A question that was refused while a store was away leaves a letter, and its asker was told.
         let lost =
@@ -90,6 +91,7 @@ async fn assert_a_backup_holds_it_all(cluster: &Cluster, calm: &System) {
     restored.idle().await;
     assert_eq!(restored.knowledge().await, calm.knowledge().await);
     assert_eq!(restored.temperatures().await, calm.temperatures().await);
+    assert_eq!(restored.notes().await, calm.notes().await);
 }
 
 /// As a worker would that acknowledges before it writes, and is then killed.
@@ -107,8 +109,10 @@ async fn acknowledge_without_writing(cluster: &Cluster, stream: &str, consumer: 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_cluster_under_faults_ends_as_one_box_without_them() {
     let (faults, seed) = (setting("FAULTS", 10), setting("SEED", 1));
-    let (mut cluster, calm) = (Cluster::start(&[]).await, System::start());
-    let (mut work, mut harm) = (Work::new(Dice(seed)), Harm::new(Dice(!seed), &cluster));
+    let network = (setting("PARTITIONS", 0) > 0).then(|| Network::new(3));
+    let (mut cluster, calm) = (Cluster::start_on(network, &[]).await, System::start());
+    let mut work = Work::new(Dice(seed), &cluster.door).await;
+    let mut harm = Harm::new(Dice(!seed), &cluster);
     work.upload(&cluster.door, &calm).await;
     until(async || differences(&cluster, &calm).await, Vec::is_empty).await;
 

@@ -1,12 +1,12 @@
-//! Documents, replacements, deletions, readings and questions.
+//! Documents, replacements, deletions, readings, questions, frosts and the journal.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use reqwest::Method;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Dice;
-use crate::support::{System, column, until};
+use crate::support::{Receiver, System, column, until};
 
 const NAMES: usize = 12;
 const FACTS: [&str; 4] = [
@@ -21,22 +21,29 @@ pub struct Work {
     /// Every edition of a name since it was last deleted. Each passage states its edition.
     editions: BTreeMap<String, Vec<String>>,
     deleted: BTreeSet<String>,
+    /// The last note under each id.
+    notes: BTreeMap<usize, String>,
+    phone: Receiver,
     pub tally: BTreeMap<&'static str, usize>,
 }
 
 impl Work {
-    pub fn new(dice: Dice) -> Self {
-        let (editions, deleted, tally) = Default::default();
-        Self { dice, editions, deleted, tally }
+    pub async fn new(dice: Dice, harmed: &System) -> Self {
+        let ((editions, deleted, notes, tally), phone) =
+            (Default::default(), Receiver::start().await);
+        harmed.set("recipients/a", json!({"channel": "webhook", "url": phone.url})).await;
+        Self { dice, editions, deleted, notes, phone, tally }
     }
 
     pub async fn send_some(&mut self, harmed: &System, calm: &System) {
         for _ in 0..2 {
-            match self.dice.below(8) {
-                0..3 => self.upload(harmed, calm).await,
-                3 => self.delete(harmed, calm).await,
-                4..6 => self.measure(harmed, calm).await,
-                _ => self.ask(harmed).await,
+            match self.dice.below(21) {
+                0..6 => self.upload(harmed, calm).await,
+                6..8 => self.delete(harmed, calm).await,
+                8..12 => self.measure(harmed, calm).await,
+                12..16 => self.ask(harmed).await,
+                16..19 => self.note(harmed, calm).await,
+                _ => self.freeze(harmed).await,
             }
         }
     }
@@ -76,6 +83,25 @@ impl Work {
         send([harmed, calm], Method::POST, "readings/a", row.to_string()).await;
     }
 
+    /// A new entry, or a correction.
+    async fn note(&mut self, harmed: &System, calm: &System) {
+        let (id, note) = (self.dice.below(NAMES), format!("note {}", self.count("entries")));
+        let entry =
+            json!({"zone": "a", "kind": "scouting", "time": "2026-05-01T09:00:00Z", "note": note});
+        if self.notes.is_empty() {
+            // An entry needs its zone.
+            send([harmed, calm], Method::PUT, "zones/a", "{}".into()).await;
+        }
+        send([harmed, calm], Method::PUT, &format!("journal/{id}"), entry.to_string()).await;
+        self.notes.insert(id, note);
+    }
+
+    /// Each in a house of its own.
+    async fn freeze(&mut self, harmed: &System) {
+        let route = format!("readings/{}", cold_house(self.count("frosts")));
+        send([harmed], Method::POST, &route, json!({"air_temperature": -1}).to_string()).await;
+    }
+
     /// It may go unanswered while a part is away, but must never quote what was deleted.
     async fn ask(&mut self, harmed: &System) {
         let request = json!({"question": "Which bed likes compost?", "timeout_ms": 3000});
@@ -99,6 +125,24 @@ impl Work {
         assert_eq!(found, self.editions.values().filter_map(|own| own.last().cloned()).collect());
         let readings = self.tally.get("readings").copied().unwrap_or_default();
         assert_eq!(system.temperatures().await.len() - 1, readings);
+
+        let entries = system.get("journal").await["entries"].take();
+        let noted = BTreeSet::from_iter(column(&entries, "note"));
+        assert_eq!(noted, self.notes.values().map(String::as_str).collect());
+        let houses = 1..=self.tally.get("frosts").copied().unwrap_or_default();
+        let untold = async || {
+            let told =
+                Vec::from_iter(self.phone.calls("").iter().map(|call| call.json().to_string()));
+            let is_told = |house: &String| told.iter().any(|message| message.contains(house));
+            Vec::from_iter(houses.clone().map(cold_house).filter(|house| !is_told(house)))
+        };
+        until(untold, Vec::is_empty).await;
+        let advisories = system.advisories(|_| true).await;
+        for house in houses.map(cold_house) {
+            let is_its_frost =
+                |own: &&Value| own["zone"] == house && own["severity"] == "emergency";
+            assert_eq!(advisories.iter().filter(is_its_frost).count(), 1, "{house}");
+        }
     }
 
     fn count(&mut self, what: &'static str) -> usize {
@@ -106,12 +150,19 @@ impl Work {
     }
 }
 
+fn cold_house(number: usize) -> String {
+    format!("cold-{number:04}")
+}
+
 /// As a gateway does, it sends again until the system takes it. A deletion whose answer was lost
 /// finds nothing the second time.
-async fn send(systems: [&System; 2], method: Method, route: &str, body: String) {
+async fn send<const N: usize>(systems: [&System; N], method: Method, route: &str, body: String) {
     for system in systems {
         let call = async || system.call(method.clone(), route, body.clone()).await;
         let (status, reply) = until(call, |(status, _)| *status < 500).await;
-        assert!(status == 202 || (status == 404 && method == Method::DELETE), "{reply}");
+        assert!(
+            (200..300).contains(&status) || (status == 404 && method == Method::DELETE),
+            "{reply}"
+        );
     }
 }

@@ -11,7 +11,8 @@ use tempfile::TempDir;
 use tokio::time::timeout;
 
 use super::{
-    PATIENCE, Process, SmallDisk, System, eventually, free_port, http_client, installed, smartfarm,
+    Network, PATIENCE, Process, SmallDisk, System, eventually, free_port, http_client, installed,
+    smartfarm,
 };
 
 const FORMING: Duration = Duration::from_secs(40);
@@ -45,38 +46,50 @@ pub struct Cluster {
     /// One for each node, or none if we may not mount.
     pub disks: Vec<SmallDisk>,
     pub falkordb_url: String,
-    monitors: [u16; 3],
+    pub network: Option<Network>,
+    monitors: [String; 3],
     folder: TempDir,
 }
 
 impl Cluster {
     /// With no `qdrant` on PATH, an `up` with its embedded Qdrant is the one `index` and `retrieve`.
     pub async fn start(flags: &[&str]) -> Self {
+        Self::start_on(None, flags).await
+    }
+
+    /// With a network, each NATS node is one of its three hosts.
+    pub async fn start_on(network: Option<Network>, flags: &[&str]) -> Self {
         let folder = TempDir::new().unwrap();
-        let [clients, routes, monitors] = [(); 3].map(|()| [(); 3].map(|()| free_port()));
+        let host = |at| network.as_ref().map_or("127.0.0.1".into(), |own| own.address(at));
+        let [clients, routes, monitors] =
+            [(); 3].map(|()| [0, 1, 2].map(|at| format!("{}:{}", host(at), free_port())));
+        let urls =
+            |addresses: &[String; 3]| addresses.each_ref().map(|own| format!("nats://{own}"));
         let (mut nodes, mut disks) = (Vec::new(), Vec::new());
         for at in 0..3 {
-            let (name, address) = (format!("nats-{at}"), |port| format!("127.0.0.1:{port}"));
+            let name = format!("nats-{at}");
             let store = folder.path().join(&name);
             disks.extend(SmallDisk::mount(&store, 1024));
             let config = json!({
                 "server_name": name,
-                "listen": address(clients[at]),
-                "http": address(monitors[at]),
+                "listen": clients[at],
+                "http": monitors[at],
                 "max_payload": 8 << 20,
                 "jetstream": {"store_dir": store, "sync_interval": "always"},
                 "cluster": {
                     "name": "smartfarm",
-                    "listen": address(routes[at]),
-                    "routes": routes.map(|port| format!("nats://{}", address(port))),
+                    "listen": routes[at],
+                    "routes": urls(&routes),
                 },
             });
             fs::write(store.with_extension("conf"), format!("{config:#}")).unwrap();
-            let mut command = Command::new(installed("nats_server"));
+            let program = installed("nats_server");
+            let mut command =
+                network.as_ref().map_or(Command::new(&program), |own| own.command(at, &program));
             command.arg("--config").arg(store.with_extension("conf"));
             nodes.push(Service::start(&name, command));
         }
-        let nats = clients.map(|port| format!("nats://127.0.0.1:{port}")).join(",");
+        let nats = urls(&clients).join(",");
         let (falkordb, falkordb_url) = falkordb(folder.path());
         let (mut stores, qdrant) = (vec![falkordb], qdrant(folder.path()));
 
@@ -113,7 +126,7 @@ impl Cluster {
 
         let door = System::door_to(&nats);
         let mut cluster =
-            Self { door, workers, stores, nodes, disks, falkordb_url, monitors, folder };
+            Self { door, workers, stores, nodes, disks, falkordb_url, network, monitors, folder };
         cluster.form().await;
         cluster.door_is_ready().await;
         cluster
@@ -141,8 +154,8 @@ impl Cluster {
 
     async fn leader_knows_every_node(&self) {
         eventually(async || {
-            for port in self.monitors {
-                let page = http_client().get(format!("http://127.0.0.1:{port}/jsz")).send().await?;
+            for monitor in &self.monitors {
+                let page = http_client().get(format!("http://{monitor}/jsz")).send().await?;
                 // Only the leader lists its followers.
                 let followers = page.json::<Value>().await?["meta_cluster"]["replicas"].take();
                 if followers.as_array().is_some_and(|followers| followers.len() == 2) {
@@ -177,7 +190,7 @@ impl Cluster {
     }
 
     async fn node_is_current(&self, node: usize) {
-        let url = format!("http://127.0.0.1:{}/healthz", self.monitors[node]);
+        let url = format!("http://{}/healthz", self.monitors[node]);
         eventually(async || http_client().get(&url).send().await?.error_for_status()).await;
     }
 

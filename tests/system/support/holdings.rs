@@ -36,6 +36,10 @@ impl System {
         ])
     }
 
+    pub async fn notes(&self) -> Vec<String> {
+        rows(&self.get("journal").await["entries"], &["id", "note", "is_struck_out"])
+    }
+
     /// Of the zone `a`, in May 2026.
     pub async fn temperatures(&self) -> Vec<String> {
         let may = "from=2026-05-01T00:00:00Z&to=2026-05-31T00:00:00Z";

@@ -189,10 +189,16 @@ impl System {
 
     /// The farm's status once no stage has work left.
     pub async fn idle(&self) -> Value {
+        self.idle_but_for(&[]).await
+    }
+
+    /// `absent` are stages that nobody runs.
+    pub async fn idle_but_for(&self, absent: &[&str]) -> Value {
+        let is_done = |stage: &Value| {
+            stage["backlog"] == 0 || absent.iter().any(|own| stage["stage"] == *own)
+        };
         let is_idle = |status: &Value| {
-            status["stages"]
-                .as_array()
-                .is_some_and(|stages| stages.iter().all(|stage| stage["backlog"] == 0))
+            status["stages"].as_array().is_some_and(|stages| stages.iter().all(is_done))
         };
         // One look goes through the stages in turn, and so can miss a message on its way back to an earlier one.
         until(async || self.get("status").await, is_idle).await;

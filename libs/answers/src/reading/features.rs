@@ -11,9 +11,9 @@ pub type Features = Vec<(&'static str, f32)>;
 const WIDEST_GAP: f32 = 12.0;
 
 /// Any lower verdict is as good as none.
-const NO_VERDICT: f32 = -8.0;
+const NO_VERDICT: f32 = -4.0;
 
-/// The other units' verdicts as one. Where several seem to answer, each is less likely to.
+/// The verdicts on a guide's other units, as one. Where several seem to answer, each is less likely to.
 pub fn rivalry(verdicts: impl Iterator<Item = f32>) -> f32 {
     verdicts.chain([NO_VERDICT]).map(f32::exp).sum::<f32>().ln()
 }

@@ -113,7 +113,9 @@ impl<'a> Reading<'a> {
     pub fn judge(&mut self, verdicts: &[f32]) {
         let rivalry = |own: &Contender<'_>| {
             let others = self.contenders.iter().zip(verdicts);
-            features::rivalry(others.filter(|(other, _)| !own.overlaps(other)).map(|(_, own)| *own))
+            features::rivalry(
+                others.filter(|(other, _)| own.is_rivalled_by(other)).map(|(_, own)| *own),
+            )
         };
         let rivalries = Vec::from_iter(self.contenders.iter().map(rivalry));
         for ((contender, verdict), rivalry) in
@@ -177,9 +179,12 @@ impl<'a> Reading<'a> {
 }
 
 impl Contender<'_> {
-    fn overlaps(&self, other: &Self) -> bool {
-        self.candidate.passage.id == other.candidate.passage.id
-            && overlaps_any(&self.unit.body, std::slice::from_ref(&other.unit.body))
+    /// Another guide's answer is no rival: it agrees, or both are shown.
+    fn is_rivalled_by(&self, other: &Self) -> bool {
+        let (own, theirs) = (&self.candidate.passage, &other.candidate.passage);
+        let overlaps = own.id == theirs.id
+            && overlaps_any(&self.unit.body, std::slice::from_ref(&other.unit.body));
+        own.source.document == theirs.source.document && !overlaps
     }
 }
 

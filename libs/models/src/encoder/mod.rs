@@ -48,6 +48,11 @@ struct Affine {
     bias: Vec<f32>,
 }
 
+/// None if it is no GGUF file.
+pub fn digest_of_header(gguf: &Path) -> Option<[u8; 32]> {
+    Tensors::open(gguf).map(|tensors| tensors.digest_of_header())
+}
+
 impl Encoder {
     /// None for a processor, a quantisation or a variant of the model that is left to llama.cpp.
     pub fn open(gguf: &Path, shape: Shape, output: Output) -> Option<Self> {

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use half::f16;
 use memmap2::Mmap;
+use sha2::{Digest, Sha256};
 
 use crate::layers::{BLOCK, Block};
 
@@ -55,6 +56,12 @@ impl Tensors {
         let data = (file.len() - header.0.len()).next_multiple_of(alignment);
         places.values_mut().for_each(|place| place.start += data);
         Some(Self { file, places })
+    }
+
+    /// Two files with the same have one vocabulary and one shape, whatever their weights.
+    pub fn digest_of_header(&self) -> [u8; 32] {
+        let end = self.places.values().map(|place| place.start).min().unwrap_or(0);
+        Sha256::digest(&self.file[..end.min(self.file.len())]).into()
     }
 
     pub fn count(&self) -> usize {

@@ -42,17 +42,18 @@ pub fn without_running_heads(lines: Vec<&str>) -> Vec<&str> {
             return false;
         };
         let is_open = !(ends_sentence(before) || is_caption(before) || starts_list_item(before));
-        is_open && runs_on(&[before, after], 0)
-    };
-    // A book names itself on the even pages, and its chapter on the odd ones.
-    let skips_pages = |places: &[usize]| {
-        let numbers = Vec::from_iter(places.iter().filter_map(|at| page_number(lines[*at])));
-        numbers.len() >= FEWEST_PAGES && numbers.windows(2).all(|pair| pair[1] == pair[0] + 2)
+        // A table's rows are as wide as each other too.
+        let is_row = page_number(before).or(page_number(after)).is_some();
+        is_open && !is_row && runs_on(&[before, after], 0)
     };
     let mut is_kept = vec![true; lines.len()];
     for places in places.values().filter(|places| places.len() >= FEWEST_PAGES) {
         let is_spread = places[places.len() - 1] - places[0] >= FEWEST_LINES_A_PAGE * places.len();
-        if is_spread && (places.iter().any(cuts_sentence) || skips_pages(places)) {
+        let numbers = Vec::from_iter(places.iter().filter_map(|at| page_number(lines[*at])));
+        // A book names itself on the even pages, and its chapter on the odd ones.
+        let skips_pages = numbers.len() > 1 && numbers.windows(2).all(|two| two[0] + 2 == two[1]);
+        let cuts = places.iter().filter(|at| cuts_sentence(at)).count();
+        if is_spread && numbers.is_sorted_by(|a, b| a < b) && cuts + usize::from(skips_pages) > 1 {
             places.iter().for_each(|at| is_kept[*at] = false);
         }
     }
@@ -61,7 +62,9 @@ pub fn without_running_heads(lines: Vec<&str>) -> Vec<&str> {
 
 fn page_number(line: &str) -> Option<u32> {
     let mut words = line.split_whitespace().filter(|word| word.contains(char::is_alphanumeric));
-    [words.next(), words.next_back()].into_iter().find_map(|word| word?.parse().ok())
+    [words.next(), words.next_back()]
+        .into_iter()
+        .find_map(|word| word?.parse::<u16>().ok().map(u32::from))
 }
 
 fn may_head_page(line: &str) -> bool {
@@ -69,7 +72,7 @@ fn may_head_page(line: &str) -> bool {
     columns(line) <= *WRAPPED_COLUMNS.start()
         && is_marked
         && line.chars().filter(|c| c.is_alphabetic()).count() > 3
-        && !(ends_sentence(line) || is_caption(line) || line.contains(['\t', ':']))
+        && !(ends_sentence(line) || is_caption(line) || line.contains(['\t', ':', '°', '%', '(']))
 }
 
 /// Joins the lines that an editor broke, and keeps those that the writer did.
@@ -108,13 +111,23 @@ mod tests {
             let text = "Keep the vents open through the whole of the warm afternoon";
             format!("{head}\n{}{text}{end}\n", format!("{text}.\n").repeat(12))
         };
-        let kept = |text: String| {
+        let dropped = |text: String| {
             text.lines().count() - without_running_heads(text.lines().collect()).len()
         };
         let book = |name: &str, end| (7..10).map(|at| page(&format!("{name} {at}"), end)).collect();
-        assert_eq!(kept(book("Growing leeks", " and")), 3);
-        assert_eq!(kept(book("Exercise", ".")), 0);
-        assert_eq!(kept("Week 2\nWeek 4\nWeek 6\n".into()), 0);
+        assert_eq!(dropped(book("Growing leeks", " and")), 3);
+        assert_eq!(dropped(book("Exercise", ".")), 0);
+        let weeks = [2, 4, 6].map(|week| page(&format!("Week {week}"), "."));
+        assert_eq!(dropped(weeks.concat()), 0);
+        let table = |night| {
+            let row = |name: &str, value| format!("{name:<30}{value}");
+            page(
+                &[row("Day warmth", 25), row("Night warmth", night), row("Soil warmth", 20)]
+                    .join("\n"),
+                ".",
+            )
+        };
+        assert_eq!(dropped([14, 16, 18].map(table).concat()), 0);
     }
 
     #[test]
