@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import torch
 from safetensors.torch import load_file, save_file
 
 
@@ -12,8 +13,8 @@ def main() -> None:
     parser.add_argument("adapter", type=Path, help="where to write it")
     args = parser.parse_args()
     rounds = [load_file(file) for file in args.rounds]
-    sums = {name: sum(own[name].float() for own in rounds) for name in rounds[0]}
-    save_file({name: (own / len(rounds)).half() for name, own in sums.items()}, args.adapter)
+    stacks = {name: torch.stack([own[name].float() for own in rounds]) for name in rounds[0]}
+    save_file({name: own.mean(0).half() for name, own in stacks.items()}, args.adapter)
 
 
 if __name__ == "__main__":

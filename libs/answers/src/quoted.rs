@@ -3,7 +3,7 @@
 use crate::doses;
 use std::ops::Range;
 
-use smartfarm_language::{Language, say, starts_list_item};
+use smartfarm_language::{Language, is_rate, say, starts_list_item};
 use smartfarm_schemas::api::{AskReply, Kind, Mode, Source};
 use smartfarm_schemas::question::{Evidence, Topic};
 
@@ -154,8 +154,9 @@ fn quote(
     let mut has_dose = false;
     for (place, (source, spans)) in pieces.into_iter().enumerate() {
         let terms = terms_of_use(source, &spans, language);
-        has_dose |= terms.is_some();
-        excerpts.push(Excerpt { source: source.clone(), text: joined(source, spans.clone()) });
+        let text = joined(source, spans.clone());
+        has_dose |= terms.is_some() || is_rate(&text);
+        excerpts.push(Excerpt { source: source.clone(), text });
         let words = if place == 0 { headed(source, spans) } else { joined(source, spans) };
         answer.push("\n", &(words + &terms.unwrap_or_default()), &[source]);
     }
@@ -252,6 +253,15 @@ mod tests {
         let reply = answer(&evidence("When?", vec![passage("Feed daily.", &[0.3]), best.clone()]));
         assert_eq!(reply.answer, "Water at dawn (7). Or at dusk. [1]");
         assert_eq!((reply.sources, reply.closest), (vec![best.source], vec![]));
+    }
+
+    #[test]
+    fn a_rate_is_not_reworded_since_an_llm_may_drop_what_it_is_for() {
+        let must_stand =
+            |text| super::answer(&evidence("How much?", vec![passage(text, &[0.99])])).must_stand;
+        assert!(must_stand("석회를 매년 10a당 100∼200kg씩 준다."));
+        assert!(must_stand("Spread 2 t of compost per hectare."));
+        assert!(!must_stand("A ripe head weighs 2 kg."));
     }
 
     #[test]

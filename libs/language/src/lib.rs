@@ -36,7 +36,7 @@ pub use quantities::{Quantity, quantities};
 pub use question::{Question, Rarity};
 pub use sentences::{ends_sentence, is_aspect, is_caption, sentences};
 pub use texts::Texts;
-pub use treatment::{Treatment, crop_of, missing_basis, prescribes};
+pub use treatment::{Treatment, crop_of, is_rate, missing_basis, prescribes};
 pub use units::{List, Shape, Unit, line_spans, table_header, units};
 pub use wanted::{Wanted, asks_something};
 pub use words::{Language, is_hangul, numbers};

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use smartfarm_schemas::api::{Kind, Source};
 
-use crate::quantities;
+use crate::{Quantity, quantities};
 
 const AMOUNTS: [&str; 9] = ["mL", "mg", "g", "kg", "L", "t", "lb", "oz", "gallon"];
 
@@ -42,4 +42,10 @@ pub fn missing_basis(source: &Source, quote: Range<usize>) -> Option<String> {
             .trim_end_matches(|c: char| !c.is_alphanumeric() && c != '㎡')
             .to_owned(),
     )
+}
+
+/// Whether it gives an amount, and what that is for.
+pub fn is_rate(text: &str) -> bool {
+    let is_amount = |found: &Quantity| found.unit.is_some_and(|unit| AMOUNTS.contains(&unit));
+    BASIS.is_match(text) && quantities(text).iter().any(is_amount)
 }

@@ -8,7 +8,7 @@ mod tests;
 
 use std::ops::Range;
 
-pub use basis::missing_basis;
+pub use basis::{is_rate, missing_basis};
 use names::{
     Named, Sort, asks_for_chemical, is_prescription, may_go_on_prescribing, speaks_of_spraying,
     strange_names,
