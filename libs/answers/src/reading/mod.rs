@@ -22,7 +22,7 @@ use smartfarm_schemas::question::{EvidencePassage, EvidenceUnit};
 use smartfarm_schemas::steps::Step;
 use vetoes::{Veto, Vetoes};
 
-use crate::quotes::overlaps_any;
+use crate::quotes::{headed, overlaps_any};
 
 const SKIMMED_PASSAGES: usize = 12;
 /// Sixteen gave no more right answers.
@@ -123,6 +123,11 @@ impl<'a> Reading<'a> {
         {
             contender.features.extend([("verdict", *verdict), ("rivalry", rivalry)]);
             contender.probability = Odds::read(&contender.features);
+            let quote = headed(&contender.candidate.passage.source, contender.shown.clone());
+            // Its page may still come close, but it is never the answer.
+            if vetoes::lacks_interval(self.asked.text, &quote) {
+                contender.probability /= 4.0;
+            }
         }
         self.sort();
     }

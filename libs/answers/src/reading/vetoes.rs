@@ -1,8 +1,10 @@
 //! What code can prove is no answer, however well its words fit.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use smartfarm_language::{Glossary, Treatment, Unit, is_trouble, prescribes};
+use regex::Regex;
+use smartfarm_language::{Glossary, Treatment, Unit, is_hangul, is_trouble, pattern, prescribes};
 use smartfarm_ranking::Candidate;
 use smartfarm_schemas::api::Source;
 use smartfarm_schemas::log::EntityKind;
@@ -103,6 +105,18 @@ impl<'a> Vetoes<'a> {
 pub fn may_quote(treatment: &Treatment<'_>, source: &Source, spans: &[Range<usize>]) -> bool {
     let mut quoted = statements(source).into_iter().filter(|span| overlaps_any(span, spans));
     quoted.all(|span| treatment.allows(source, span))
+}
+
+/// Whether it is asked how often, and an English text names no span of time.
+pub fn lacks_interval(question: &str, text: &str) -> bool {
+    static INTERVAL: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"\b(da(y|il)|week|month|year|annual|hour|minute|season|once|twice|time|regular|frequent|often|interval|whenever|after|morning|evening|night)",
+        )
+    });
+    question.to_lowercase().contains("how often")
+        && !text.contains(is_hangul)
+        && !INTERVAL.is_match(text)
 }
 
 fn names_a_cause(text: &str) -> bool {
