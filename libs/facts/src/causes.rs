@@ -12,8 +12,8 @@ use super::setting::{Setting, Statement, is_input, is_listed};
 
 /// Chosen on the development guides.
 const LEAST_PROBABILITY: f32 = 0.9;
-/// The classifier cannot see that a heading or a word was misread. On the development guides, this
-/// share of what it was sure of was right.
+/// The classifier cannot see that a heading or a word was misread. Scaled by this, its
+/// probabilities come close to the share that was right on the development guides.
 const SHARE_RIGHT: f32 = 0.85;
 
 /// As a cause or a remedy, these say nothing that a grower could act on.
