@@ -135,9 +135,6 @@ test(
     await page.route('**/transcribe', (route) => route.fulfill({ json: { text: '' } }));
     await speakFor(page, 1);
     await expect(alert).toContainText('Nothing was heard');
-    await page.route('**/transcribe', (route) => route.fulfill({ status: 503, json: {} }));
-    await speakFor(page, 1);
-    await expect(alert).toContainText('speech model');
     await page.context().clearPermissions();
     await page.context().grantPermissions([]);
     await button(page, 'Ask aloud').click();
@@ -147,6 +144,26 @@ test(
     await button(page, 'Ask aloud').click();
     await expect(alert).toContainText('https://');
     await expect(page.getByRole('article')).toHaveCount(0);
+  },
+);
+
+test(
+  'a server that cannot take speech says why',
+  { tag: '@chromium' },
+  async ({ page, stocked }) => {
+    await page.goto(stocked.page('ask'));
+    for (const [detail, shown] of [
+      ['the model is unavailable: too many clips at once', /busy with other spoken questions/],
+      ['the model failed: the server answered 500', /A model failed.*Try again.*answered 500/],
+      ['there is no speech model: set --speech-model', /has no speech model/],
+      [undefined, /cannot take speech now. Try again/],
+    ] as const) {
+      await page.route('**/transcribe', (route) =>
+        route.fulfill({ status: 503, json: { detail } }),
+      );
+      await speakFor(page, 1);
+      await expect(page.getByRole('alert')).toContainText(shown);
+    }
   },
 );
 

@@ -4,7 +4,7 @@ import { useSession } from '../state/session';
 import { canRecord, record, type Recording } from './recording';
 
 /** Each has its message in `words`. */
-export type Obstacle = 'insecure' | 'denied' | 'noMicrophone' | 'silence' | 'noModel';
+export type Obstacle = 'insecure' | 'denied' | 'noMicrophone' | 'silence' | 'unavailable';
 
 type State =
   | { step: 'idle'; obstacle?: Obstacle; error?: unknown }
@@ -21,8 +21,9 @@ export interface Dictation {
 function failed(error: unknown): State {
   if (error instanceof DOMException)
     return { step: 'idle', obstacle: error.name === 'NotAllowedError' ? 'denied' : 'noMicrophone' };
-  if (error instanceof ApiError && error.status === 503)
-    return { step: 'idle', obstacle: 'noModel' };
+  // The server always gives its cause, but a proxy in front of it does not.
+  if (error instanceof ApiError && error.status === 503 && !error.message)
+    return { step: 'idle', obstacle: 'unavailable' };
   return { step: 'idle', error };
 }
 

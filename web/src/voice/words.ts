@@ -23,9 +23,9 @@ export const words = bilingual({
     'Nothing was heard. Try again, closer to the microphone.',
     '아무 말도 들리지 않았습니다. 마이크 가까이에서 다시 말해 주세요.',
   ],
-  noModel: [
-    'The server cannot take speech now. Type instead, and ask an admin about the speech model.',
-    '지금은 서버가 음성을 인식할 수 없습니다. 글로 질문하고, 관리자에게 음성 모델을 문의해 주세요.',
+  unavailable: [
+    'The server cannot take speech now. Try again shortly, or type the question.',
+    '지금은 서버가 음성을 인식할 수 없습니다. 잠시 뒤 다시 시도하거나 글로 질문해 주세요.',
   ],
   readAloud: ['Read aloud', '소리 내어 읽기'],
   stopReading: ['Stop reading', '그만 읽기'],

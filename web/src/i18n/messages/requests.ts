@@ -68,6 +68,22 @@ export const requests: Catalogue = {
       '서버에 음성 인식 모델이 없습니다. 질문을 입력하거나 관리자에게 설치를 요청하세요.',
     ],
   },
+  'too-many-clips': {
+    sent: ['the model is unavailable: {}too many clips at once'],
+    words: [
+      'The server is busy with other spoken questions. Try again in a moment.',
+      '서버가 다른 음성 질문을 처리하고 있습니다. 잠시 뒤 다시 시도하세요.',
+    ],
+    canRetry: true,
+  },
+  'model-failed': {
+    sent: ['the model is unavailable: {error}', 'the model failed: {error}'],
+    words: [
+      'A model failed or did not answer. Try again shortly, and tell an admin if it goes on.',
+      '모델에 오류가 났거나 응답이 없습니다. 잠시 뒤 다시 시도하고, 계속되면 관리자에게 알려 주세요.',
+    ],
+    canRetry: true,
+  },
   'upload-broke-off': {
     sent: ['the upload broke off: {error}'],
     words: [
