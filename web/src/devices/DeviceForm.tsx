@@ -20,10 +20,11 @@ import { words } from './words';
 interface Props {
   device: Device;
   zones: Zone[];
+  onChange: () => Promise<void>;
   onClose: () => void;
 }
 
-export function DeviceForm({ device, zones, onClose }: Props): JSX.Element {
+export function DeviceForm({ device, zones, onChange, onClose }: Props): JSX.Element {
   const { api } = useSession();
   const { id, topic } = device;
   const [zone, setZone] = useState(device.zone ?? '');
@@ -43,6 +44,7 @@ export function DeviceForm({ device, zones, onClose }: Props): JSX.Element {
     const columns = withChanges(storedMappings(device, now), changes);
     await api.saveDevice(zone, id, { topic, columns });
     toast(words.saved);
+    await onChange();
     onClose();
   };
 

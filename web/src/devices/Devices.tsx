@@ -75,7 +75,7 @@ export function Devices({ devices, zones }: Props): JSX.Element {
       {isConnecting && <SensorDialog zones={zones} onClose={() => setIsConnecting(false)} />}
       {shown &&
         (canWrite ? (
-          <DeviceForm device={shown} zones={zones} onClose={close} />
+          <DeviceForm device={shown} zones={zones} onChange={devices.catchUp} onClose={close} />
         ) : (
           <DeviceDetails device={shown} onClose={close} />
         ))}
@@ -84,7 +84,7 @@ export function Devices({ devices, zones }: Props): JSX.Element {
           title={words.forgetTitle}
           message={`${words.forgetMessage(doomed.id)} ${doomed.topic ? words.forgetTopic : ''}`}
           verb={words.forget}
-          onConfirm={() => forget(doomed)}
+          onConfirm={() => forget(doomed).then(devices.catchUp)}
           onClose={() => setDoomed(undefined)}
         />
       )}

@@ -99,7 +99,9 @@ export function GreenhouseView({ params, advisories, devices }: Props): JSX.Elem
           onClose={() => setIsAdding(false)}
         />
       )}
-      {edited && <ZoneForm zone={edited} onClose={() => setEdited(undefined)} />}
+      {edited && (
+        <ZoneForm zone={edited} onChange={zones.catchUp} onClose={() => setEdited(undefined)} />
+      )}
     </Page>
   );
 }

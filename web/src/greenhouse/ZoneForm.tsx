@@ -23,11 +23,12 @@ interface Props {
   /** Left out for a new zone. */
   zone?: Zone;
   takenIds?: string[];
+  onChange?: () => Promise<void>;
   onSaved?: (id: string) => void;
   onClose: () => void;
 }
 
-export function ZoneForm({ zone, takenIds = [], onSaved, onClose }: Props): JSX.Element {
+export function ZoneForm({ zone, takenIds = [], onChange, onSaved, onClose }: Props): JSX.Element {
   const { api } = useSession();
   const [id, setId] = useState(zone?.id ?? '');
   const { draft, setDraft, ...editor } = useZoneEditor(zone);
@@ -41,12 +42,14 @@ export function ZoneForm({ zone, takenIds = [], onSaved, onClose }: Props): JSX.
   const save = async (): Promise<void> => {
     if (!(await editor.save(id))) return;
     toast(words.zoneSaved);
+    await onChange?.();
     onSaved?.(id);
     onClose();
   };
   const remove = async (): Promise<void> => {
     await api.deleteZone(id);
     navigate('greenhouse');
+    await onChange?.();
     onClose();
   };
   const degrees = { type: 'number', step: 'any', required: !!(draft.latitude || draft.longitude) };

@@ -76,7 +76,7 @@ export function Entries({ params, zones }: Props): JSX.Element {
                       entry={entry}
                       zones={zones}
                       onCorrect={() => setEdited(entry)}
-                      onChange={entries.reload}
+                      onChange={entries.catchUp}
                     />
                   ))}
                 </ul>
@@ -96,7 +96,7 @@ export function Entries({ params, zones }: Props): JSX.Element {
           entry={edited === 'new' ? undefined : edited}
           filter={filter}
           zones={zones}
-          onChange={entries.reload}
+          onChange={entries.catchUp}
           onClose={() => setEdited(undefined)}
         />
       )}

@@ -23,7 +23,7 @@ interface Props {
   /** What a new entry starts from. */
   filter: { zone: string; kind: string };
   zones: Zone[];
-  onChange: () => void;
+  onChange: () => Promise<void>;
   onClose: () => void;
 }
 
@@ -54,7 +54,7 @@ export function EntryForm({ entry, filter, zones, onChange, onClose }: Props): J
       photo: photo.split(',')[1],
     });
     toast(words.saved);
-    onChange();
+    await onChange();
     onClose();
   };
   return (

@@ -16,7 +16,7 @@ interface Props {
   entry: Logged;
   zones: Zone[];
   onCorrect: () => void;
-  onChange: () => void;
+  onChange: () => Promise<void>;
 }
 
 export function EntryRow({ entry, zones, onCorrect, onChange }: Props): JSX.Element {
@@ -27,7 +27,7 @@ export function EntryRow({ entry, zones, onCorrect, onChange }: Props): JSX.Elem
   const strikeOut = async (): Promise<void> => {
     await api.strikeOut(entry.id);
     toast(words.struckOut);
-    onChange();
+    await onChange();
   };
   return (
     <li class={entry.has_photo || entry.is_corrected ? undefined : 'unwrapped'}>

@@ -20,7 +20,7 @@ interface Props {
   /** A product to edit, or the name that a new one starts with. */
   subject: Product | string;
   listed: Product[];
-  onChange: () => void;
+  onChange: () => Promise<void>;
   onClose: () => void;
 }
 
@@ -38,7 +38,7 @@ export function ProductForm({ subject, listed, onChange, onClose }: Props): JSX.
   const save = async (): Promise<void> => {
     await api.saveProduct(name.trim(), settingsOf(draft));
     toast(words.saved);
-    onChange();
+    await onChange();
     onClose();
   };
   return (

@@ -71,7 +71,7 @@ export function Products({ zones }: { zones: Zone[] }): JSX.Element {
         <ProductForm
           subject={edited}
           listed={products.data ?? []}
-          onChange={products.reload}
+          onChange={products.catchUp}
           onClose={() => setEdited(undefined)}
         />
       )}
@@ -79,7 +79,7 @@ export function Products({ zones }: { zones: Zone[] }): JSX.Element {
         <Confirm
           title={words.deleteProduct}
           message={words.deleteMessage(deleted)}
-          onConfirm={() => api.deleteProduct(deleted).then(products.reload)}
+          onConfirm={() => api.deleteProduct(deleted).then(products.catchUp)}
           onClose={() => setDeleted(undefined)}
         />
       )}

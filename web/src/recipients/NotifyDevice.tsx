@@ -12,7 +12,7 @@ import { obstacles, words } from './words';
 
 interface Props {
   all: Recipient[];
-  onSaved: () => void;
+  onSaved: () => Promise<void> | void;
 }
 
 export function NotifyDevice({ all, onSaved }: Props): JSX.Element {
@@ -26,7 +26,7 @@ export function NotifyDevice({ all, onSaved }: Props): JSX.Element {
     if (typeof channel === 'string') return setObstacle(channel);
     await api.saveRecipient(deviceId(), channel, own ? wishesOf(own) : newWishes('web_push'));
     toast(words.saved);
-    onSaved();
+    await onSaved();
   };
   return (
     <div class="stack tight">

@@ -23,7 +23,7 @@ interface Props {
   recipient?: Recipient;
   all: Recipient[];
   zones: Zone[];
-  onChange: () => void;
+  onChange: () => Promise<void> | void;
   onClose: () => void;
 }
 
@@ -43,14 +43,14 @@ export function RecipientForm({ recipient, all, zones, onChange, onClose }: Prop
     if (!recipient && wishes.brief_at === usualBrief(channel.channel))
       setWishes({ ...wishes, brief_at: usualBrief(kind) });
   };
-  const finish = (): void => {
-    onChange();
+  const finish = async (): Promise<void> => {
+    await onChange();
     onClose();
   };
   const save = async (): Promise<void> => {
     await api.saveRecipient(id, tidied(channel), wishes);
     toast(words.saved);
-    finish();
+    await finish();
   };
   return (
     <Dialog title={recipient ? words.edit : words.add} subtitle={recipient?.id} onClose={onClose}>

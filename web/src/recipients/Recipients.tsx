@@ -49,7 +49,7 @@ export function Recipients(): JSX.Element {
                   ))}
                 </ul>
               )}
-              <NotifyDevice all={all} onSaved={recipients.reload} />
+              <NotifyDevice all={all} onSaved={recipients.catchUp} />
             </>
           )}
         </Loaded>
@@ -59,7 +59,7 @@ export function Recipients(): JSX.Element {
           recipient={edited === 'new' ? undefined : edited}
           all={recipients.data}
           zones={zones.data ?? []}
-          onChange={recipients.reload}
+          onChange={recipients.catchUp}
           onClose={() => setEdited(undefined)}
         />
       )}
@@ -67,7 +67,7 @@ export function Recipients(): JSX.Element {
         <Confirm
           title={words.delete}
           message={words.deleteMessage(doomed.id)}
-          onConfirm={() => api.deleteRecipient(doomed.id).then(recipients.reload)}
+          onConfirm={() => api.deleteRecipient(doomed.id).then(recipients.catchUp)}
           onClose={() => setDoomed(undefined)}
         />
       )}

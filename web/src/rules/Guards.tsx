@@ -43,6 +43,7 @@ export function Guards({ zone, rules }: Props): JSX.Element | null {
   const save = async (rule: Rule): Promise<void> => {
     await api.saveRule(zone.id, rule);
     toast(rule.enabled === false ? words.savedOff : words.saved);
+    await rules.catchUp();
   };
   const reset = async ({ id }: Guard): Promise<void> => {
     await api.deleteRule(zone.id, id);

@@ -50,6 +50,7 @@ export function Rules({ zone, rules, metrics }: Props): JSX.Element {
   const save = async (rule: Rule): Promise<void> => {
     await api.saveRule(zone.id, rule);
     toast(rule.enabled === false ? words.savedOff : words.saved);
+    await rules.catchUp();
   };
   const acceptAll = async (): Promise<void> => {
     await api.acceptProposedRules(zone.id);
@@ -184,7 +185,7 @@ export function Rules({ zone, rules, metrics }: Props): JSX.Element {
         <Confirm
           title={words.delete}
           message={words.deleteMessage(ruleTitle(doomed))}
-          onConfirm={() => api.deleteRule(zone.id, doomed.id)}
+          onConfirm={() => api.deleteRule(zone.id, doomed.id).then(rules.catchUp)}
           onClose={() => setDoomed(undefined)}
         />
       )}

@@ -10,6 +10,11 @@ export interface Resource<T> {
   data: T | undefined;
   error: unknown;
   reload: () => void;
+  /**
+   * Reloads, and ends once that has brought data or an error. A dialog that saves waits for it
+   * before it closes, or it could be opened again with the old record.
+   */
+  catchUp: () => Promise<void>;
 }
 
 interface Options<T> {
@@ -43,6 +48,7 @@ export function useResource<T>(
   const id = JSON.stringify(key);
   const [result, setResult] = useState<{ id: string; data?: T; error?: unknown }>({ id });
   const [round, setRound] = useState(0);
+  const waiting = useRef<(() => void)[]>([]);
   const latest = useRef({ load, options });
   latest.current = { load, options };
 
@@ -62,6 +68,7 @@ export function useResource<T>(
     };
     const run = async (): Promise<void> => {
       const { load, options } = latest.current;
+      const served = waiting.current.length;
       clearTimeout(timer);
       [isLoading, isDue] = [true, false];
       let delay: number | null;
@@ -75,6 +82,7 @@ export function useResource<T>(
         setResult((old) => ({ id, error, data: old.id === id ? old.data : undefined }));
         delay = nextPoll(options, undefined, error);
       }
+      waiting.current.splice(0, served).forEach((resolve) => resolve());
       [isLoading, isFinal] = [false, delay === null];
       if (delay !== null) timer = window.setTimeout(outdate, delay);
       runIfDue();
@@ -90,10 +98,15 @@ export function useResource<T>(
     };
   }, [id, round]);
 
+  const reload = (): void => setRound((count) => count + 1);
   const isFresh = result.id === id;
   return {
     data: isFresh || options.keepsPrevious ? result.data : undefined,
     error: isFresh ? result.error : undefined,
-    reload: () => setRound((count) => count + 1),
+    reload,
+    catchUp: () => {
+      reload();
+      return new Promise((resolve) => waiting.current.push(resolve));
+    },
   };
 }
