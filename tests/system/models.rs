@@ -54,6 +54,20 @@ async fn matches_reference(model: &Path, vectors: &str) {
     }
 }
 
+#[test]
+fn a_model_file_that_is_cut_short_is_an_error() {
+    let (whole, file) =
+        (std::fs::read(installed("embedder")).unwrap(), tempfile::NamedTempFile::new().unwrap());
+    for length in [0, 100, 1 << 20, whole.len() - 1] {
+        std::fs::write(&file, &whole[..length]).unwrap();
+        let loaded = load_embedder(file.path(), EmbedderSpec::default());
+        assert!(
+            loaded.is_err_and(|error| error.to_string().contains("as a GGUF model")),
+            "{length}"
+        );
+    }
+}
+
 /// As the `qwen3` profile's embedder is: a decoder, whose cache must not leak from one text to the next.
 #[tokio::test(flavor = "multi_thread")]
 async fn a_decoder_pooled_on_its_last_token_embeds_each_text_by_itself() {
@@ -143,9 +157,44 @@ async fn an_llm_that_is_away_or_has_no_room_leaves_the_quoted_answer() {
 
 mod needs_llama_server {
     use rustix::process::Signal;
+    use sha2::{Digest, Sha256};
+    use smartfarm_models::{GgufFile, Unigram};
 
     use super::*;
     use crate::support::{llama_server, until};
+
+    /// Stored vectors were made with llama.cpp's tokens, and so must new ones be.
+    #[tokio::test(flavor = "multi_thread")]
+    #[ignore = "needs llama-server"]
+    async fn our_tokens_are_those_of_llama_cpp() {
+        let odd = "a \t\n\u{a0}\u{3000}\u{200b}\u{feff}é e\u{301}ﬁ℃㎡㎏½①Ａ한\u{1112}\u{1161}\u{11ab}ㅋ뷁漢🍅\u{10ffff}▁<s>.-5";
+        let odd = Vec::from_iter(odd.chars());
+        let made_up = (0u32..300).map(|seed| {
+            let dice = Sha256::digest(seed.to_le_bytes());
+            dice.iter()
+                .take(seed as usize % 32)
+                .map(|at| odd[usize::from(*at) % odd.len()])
+                .collect()
+        });
+        let mut texts: Vec<String> = made_up.chain(reference(GRANITE_VECTORS).0).collect();
+        for guide in std::fs::read_dir("../libs/host/samples").unwrap() {
+            texts.extend(std::fs::read_to_string(guide.unwrap().path()));
+        }
+        for model in ["embedder", "reader"] {
+            let (own, port) =
+                (Unigram::of(&GgufFile::open(&installed(model)).unwrap()).unwrap(), free_port());
+            let _server = llama_server(model, port, &["--embeddings", "--ctx-size", "512"]).await;
+            let (client, url) = (http_client(), format!("http://127.0.0.1:{port}/tokenize"));
+            for text in &texts {
+                let asked = client
+                    .post(&url)
+                    .bearer_auth("sesame")
+                    .json(&json!({"content": text, "parse_special": false}));
+                let theirs: Value = asked.send().await.unwrap().json().await.unwrap();
+                assert_eq!(json!(own.tokens(text)), theirs["tokens"], "{text:?}");
+            }
+        }
+    }
 
     #[tokio::test(flavor = "multi_thread")]
     #[ignore = "needs llama-server"]

@@ -1,22 +1,23 @@
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use async_trait::async_trait;
 use llama_cpp_2::context::params::LlamaPoolingType;
-use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::token::LlamaToken;
-use smartfarm_models::{LocalEmbedder, ModelError, Pooling, Priority, cores};
+use smartfarm_models::{LocalEmbedder, ModelError, Pooling, Priority, Settings, cores};
 
-use super::describe_model;
+use super::open_encoder;
 use super::pool::{self, Pools, Queue};
+use super::words::Words;
 
 const MOST_CONTEXTS: usize = 4;
 /// Below this many parameters a context is cheap, and several beat one that all cores share.
-const SMALL_MODEL: u64 = 200_000_000;
+const SMALL_MODEL: usize = 200_000_000;
 
 pub struct LlamaEmbedder {
-    model: Arc<LlamaModel>,
+    settings: Settings,
+    words: Words,
+    word_count: usize,
     window: usize,
     pooling: Pooling,
     questions: Queue,
@@ -30,35 +31,34 @@ impl LlamaEmbedder {
         pooling: Option<Pooling>,
         choose_window: impl FnOnce(usize) -> usize,
     ) -> anyhow::Result<Self> {
-        let model = describe_model(gguf)?;
-        let pooling = pooling.or_else(|| stated_pooling(&model));
+        let file = open_encoder(gguf)?;
+        let (settings, word_count) = (file.settings.clone(), file.tokens().count());
+        let pooling = pooling.or_else(|| stated_pooling(&settings));
         let pooling = pooling.with_context(|| {
             format!(
                 "{} names no pooling: if it is an embedding model, give --embed-pooling",
                 gguf.display()
             )
         })?;
-        let trained =
-            model.meta_val_str("smartfarm.window").ok().and_then(|window| window.parse().ok());
-        let window = choose_window(trained.unwrap_or(model.n_ctx_train() as usize));
+        let trained = settings.get("smartfarm.window").or(settings.of_model("context_length"));
+        let window = choose_window(trained.unwrap_or(0));
         ensure!(window >= 32, "a window of {window} tokens is too small: use 32 or more");
         let for_ingest =
-            if model.n_params() < SMALL_MODEL { cores().min(MOST_CONTEXTS) } else { 1 };
+            if file.parameters() < SMALL_MODEL { cores().min(MOST_CONTEXTS) } else { 1 };
         let kind = match pooling {
             Pooling::Mean => LlamaPoolingType::Mean,
             Pooling::First => LlamaPoolingType::Cls,
             Pooling::Last => LlamaPoolingType::Last,
         };
-        let pools = Pools::new(gguf, model, window, kind)?;
+        let (pools, words) = Pools::new(gguf, &file, window, kind)?;
         let questions = pools.start(1, Priority::Question)?;
         let ingest = pools.start(for_ingest, Priority::Ingest)?;
-        Ok(Self { model: pools.model, window, pooling, questions, ingest })
+        Ok(Self { settings, words, word_count, window, pooling, questions, ingest })
     }
 
     /// llama.cpp aborts the process on a batch that is too long, so the cut is made here.
     fn tokenize(&self, text: &str) -> Vec<LlamaToken> {
-        let mut tokens = self.model.vocab().tokenize(text.as_bytes(), true, false);
-        let end = self.model.vocab().eos();
+        let (mut tokens, end) = (self.words.marked(text), self.words.end());
         if tokens.is_empty() || (self.pooling == Pooling::Last && tokens.last() != Some(&end)) {
             tokens.push(end);
         }
@@ -73,7 +73,7 @@ impl LlamaEmbedder {
 #[async_trait]
 impl LocalEmbedder for LlamaEmbedder {
     fn metadata(&self, key: &str) -> Option<String> {
-        self.model.meta_val_str(key).ok()
+        self.settings.get(key)
     }
 
     fn window(&self) -> usize {
@@ -81,7 +81,8 @@ impl LocalEmbedder for LlamaEmbedder {
     }
 
     fn dimensions(&self) -> usize {
-        self.model.n_embd_out() as usize
+        let stated = |key| self.settings.of_model(key);
+        stated("embedding_length_out").or(stated("embedding_length")).unwrap_or(0)
     }
 
     fn shape(&self) -> String {
@@ -90,15 +91,12 @@ impl LocalEmbedder for LlamaEmbedder {
             Pooling::First => "first",
             Pooling::Last => "last",
         };
-        format!(
-            "{} layers, {} tokens, pooling {pooling}",
-            self.model.n_layer(),
-            self.model.n_vocab()
-        )
+        let layers = self.settings.of_model("block_count").unwrap_or(0);
+        format!("{layers} layers, {} tokens, pooling {pooling}", self.word_count)
     }
 
     fn count_tokens(&self, text: &str) -> usize {
-        self.model.vocab().tokenize(text.as_bytes(), false, false).len()
+        self.words.of(text).len()
     }
 
     async fn embed(
@@ -111,12 +109,11 @@ impl LocalEmbedder for LlamaEmbedder {
     }
 }
 
-fn stated_pooling(model: &LlamaModel) -> Option<Pooling> {
-    let architecture = model.meta_val_str("general.architecture").ok()?;
-    match model.meta_val_str(&format!("{architecture}.pooling_type")).ok()?.as_str() {
-        "1" => Some(Pooling::Mean),
-        "2" => Some(Pooling::First),
-        "3" => Some(Pooling::Last),
+fn stated_pooling(settings: &Settings) -> Option<Pooling> {
+    match settings.of_model("pooling_type")? {
+        1 => Some(Pooling::Mean),
+        2 => Some(Pooling::First),
+        3 => Some(Pooling::Last),
         _ => None,
     }
 }

@@ -7,11 +7,11 @@ mod pool;
 mod rerank;
 mod speed;
 mod template;
+mod words;
 mod writer;
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak, mpsc};
+use std::sync::{Arc, LazyLock, mpsc};
 
 use anyhow::{Context, ensure};
 pub use bare::{Pace, time_bare_loop};
@@ -24,9 +24,9 @@ use llama_cpp_2::llama_backend::LlamaBackend;
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::model::params::LlamaModelParams;
 use rerank::LlamaCrossEncoder;
-use smartfarm_models::encoder::digest_of_header;
 use smartfarm_models::{
-    Embedder, EmbedderSpec, Generator, LONGEST_WINDOW, LoadCrossEncoder, Priority, Reranker,
+    Embedder, EmbedderSpec, Generator, GgufFile, LONGEST_WINDOW, LoadCrossEncoder, Priority,
+    Reranker,
 };
 
 const HAS_GPU: bool = cfg!(any(feature = "cuda", feature = "metal", feature = "vulkan"));
@@ -74,9 +74,14 @@ pub fn check_processor() -> anyhow::Result<()> {
     Ok(())
 }
 
-fn load_model(gguf: &Path, params: LlamaModelParams) -> anyhow::Result<Arc<LlamaModel>> {
+fn check_file(gguf: &Path) -> anyhow::Result<()> {
     check_processor()?;
     ensure!(gguf.is_file(), "there is no model file at {}", gguf.display());
+    Ok(())
+}
+
+fn load_model(gguf: &Path, params: LlamaModelParams) -> anyhow::Result<Arc<LlamaModel>> {
+    check_file(gguf)?;
     let model = LlamaModel::load_from_file(&BACKEND, gguf, &params);
     Ok(Arc::new(
         model
@@ -84,18 +89,10 @@ fn load_model(gguf: &Path, params: LlamaModelParams) -> anyhow::Result<Arc<Llama
     ))
 }
 
-/// Checks the file and reads its vocabulary and metadata, but no weights. It can make no context.
-fn describe_model(gguf: &Path) -> anyhow::Result<Arc<LlamaModel>> {
-    // The reader and the reranker differ only in weights, and their vocabulary is most of their memory.
-    static DESCRIBED: Mutex<BTreeMap<[u8; 32], Weak<LlamaModel>>> = Mutex::new(BTreeMap::new());
-    let mut described = DESCRIBED.lock().unwrap_or_else(PoisonError::into_inner);
-    let header = digest_of_header(gguf);
-    if let Some(known) = header.and_then(|header| described.get(&header)?.upgrade()) {
-        return Ok(known);
-    }
-    let model = load_model(gguf, LlamaModelParams::default().with_no_alloc(true))?;
-    described.extend(header.map(|header| (header, Arc::downgrade(&model))));
-    Ok(model)
+/// An encoder's file, of which nothing is loaded yet.
+fn open_encoder(gguf: &Path) -> anyhow::Result<GgufFile> {
+    check_file(gguf)?;
+    GgufFile::open(gguf).with_context(|| format!("cannot read {} as a GGUF model", gguf.display()))
 }
 
 /// Returns once the context exists, or could not be made.

@@ -9,12 +9,14 @@ use llama_cpp_2::context::LlamaContext;
 use llama_cpp_2::context::params::{LlamaContextParams, LlamaPoolingType};
 use llama_cpp_2::llama_batch::LlamaBatch;
 use llama_cpp_2::model::LlamaModel;
+use llama_cpp_2::model::params::LlamaModelParams;
 use llama_cpp_2::token::LlamaToken;
 use rayon::ThreadPoolBuilder;
-use smartfarm_models::encoder::{Encoder, Output, Shape};
-use smartfarm_models::{ModelError, Priority, cores, failed};
+use smartfarm_models::encoder::{Encoder, Output};
+use smartfarm_models::{GgufFile, ModelError, Priority, Unigram, cores, failed};
 use tokio::sync::oneshot;
 
+use super::words::Words;
 use super::{HAS_GPU, load_model, spawn_context};
 
 /// llama.cpp keeps four bytes for every word of the vocabulary for every token of a batch, though an
@@ -40,8 +42,6 @@ pub struct Batch {
 
 pub type Queue = mpsc::Sender<Batch>;
 type Batches = Arc<Mutex<Waiting>>;
-/// One sequence's pooled output.
-type Encode = Arc<dyn Fn(&[LlamaToken]) -> Vec<f32> + Send + Sync>;
 
 struct Waiting {
     coming: mpsc::Receiver<Batch>,
@@ -60,10 +60,14 @@ impl Waiting {
 }
 
 pub struct Pools {
-    pub model: Arc<LlamaModel>,
+    runner: Runner,
     window: usize,
     pooling: LlamaPoolingType,
-    own_encoder: Option<Encode>,
+}
+
+enum Runner {
+    Own(Arc<Encoder>),
+    Llama(Arc<LlamaModel>),
 }
 
 pub async fn run(
@@ -94,29 +98,38 @@ pub async fn run(
 }
 
 impl Pools {
-    /// The model comes without its weights. llama.cpp holds all of them in memory, most being rare
-    /// words, so it is given them only if it has to run them.
+    /// llama.cpp holds all of a model in memory, most being rare words, so it gets only what it has to.
     pub fn new(
         gguf: &Path,
-        mut model: Arc<LlamaModel>,
+        file: &GgufFile,
         window: usize,
         pooling: LlamaPoolingType,
-    ) -> anyhow::Result<Self> {
-        let own_encoder = own_encoder(gguf, &model, pooling);
-        if own_encoder.is_none() {
-            drop(model);
-            model = load_model(gguf, Default::default())?;
-        }
-        Ok(Self { model, window, pooling, own_encoder })
+    ) -> anyhow::Result<(Self, Words)> {
+        let Some(encoder) = own_encoder(file, pooling) else {
+            let model = load_model(gguf, Default::default())?;
+            let runner = Runner::Llama(model.clone());
+            return Ok((Self { runner, window, pooling }, Words::Llama(model)));
+        };
+        let without_weights = || load_model(gguf, LlamaModelParams::default().with_no_alloc(true));
+        let words = match Unigram::of(file) {
+            Some(own) => Words::Own(own),
+            None => Words::Llama(without_weights()?),
+        };
+        Ok((Self { runner: Runner::Own(Arc::new(encoder)), window, pooling }, words))
     }
 
     /// `contexts` counts only where llama.cpp runs the model. Our encoder takes a thread a core.
     pub fn start(&self, contexts: usize, priority: Priority) -> anyhow::Result<Queue> {
         let (queue, coming) = mpsc::channel();
         let batches: Batches = Arc::new(Mutex::new(Waiting { coming, here: Vec::new() }));
-        let Some(encode) = &self.own_encoder else {
-            (0..contexts).try_for_each(|_| self.start_context(contexts, &batches, priority))?;
-            return Ok(queue);
+        let encoder = match &self.runner {
+            Runner::Own(encoder) => encoder,
+            Runner::Llama(model) => {
+                for _ in 0..contexts {
+                    self.start_context(model, contexts, &batches, priority)?;
+                }
+                return Ok(queue);
+            }
         };
         let sharers = || {
             let named = ThreadPoolBuilder::new().thread_name(|_| "embed".into());
@@ -124,13 +137,17 @@ impl Pools {
         };
         let sharers = (priority == Priority::Question && cores() > 1).then(sharers).transpose()?;
         for _ in 0..cores() {
-            let (batches, encode, sharers) = (batches.clone(), encode.clone(), sharers.clone());
+            let (batches, encoder, sharers) = (batches.clone(), encoder.clone(), sharers.clone());
+            let encode = move |tokens: &[LlamaToken]| {
+                let numbers = Vec::from_iter(tokens.iter().map(|token| token.0 as usize));
+                encoder.encode(&numbers).map_err(failed)
+            };
             std::thread::Builder::new().name("embed".into()).spawn(move || {
                 serve(&batches, priority, |sequences| match (sequences, &sharers) {
                     ([query], Some(sharers)) if query.len() <= QUERY_TOKENS => {
-                        Ok(vec![sharers.install(|| encode(query))])
+                        Ok(vec![sharers.install(|| encode(query))?])
                     }
-                    _ => Ok(sequences.iter().map(|tokens| encode(tokens)).collect()),
+                    _ => sequences.iter().map(|tokens| encode(tokens)).collect(),
                 });
             })?;
         }
@@ -139,6 +156,7 @@ impl Pools {
 
     fn start_context(
         &self,
+        model: &Arc<LlamaModel>,
         contexts: usize,
         batches: &Batches,
         priority: Priority,
@@ -158,7 +176,7 @@ impl Pools {
                 .with_n_threads_batch(threads)
         };
         let batches = batches.clone();
-        spawn_context("embed", &self.model, params, move |_, context| {
+        spawn_context("embed", model, params, move |_, context| {
             serve(&batches, priority, |sequences| embed_batch(context, sequences));
         })
     }
@@ -177,7 +195,7 @@ fn serve(
     }
 }
 
-fn own_encoder(gguf: &Path, model: &LlamaModel, pooling: LlamaPoolingType) -> Option<Encode> {
+fn own_encoder(file: &GgufFile, pooling: LlamaPoolingType) -> Option<Encoder> {
     if HAS_GPU {
         return None;
     }
@@ -187,17 +205,7 @@ fn own_encoder(gguf: &Path, model: &LlamaModel, pooling: LlamaPoolingType) -> Op
         LlamaPoolingType::Rank => Output::Score,
         _ => return None,
     };
-    let stated = |key: &str| model.meta_val_str(&format!("bert.{key}")).ok();
-    let shape = Shape {
-        layers: stated("block_count")?.parse().ok()?,
-        heads: stated("attention.head_count")?.parse().ok()?,
-        // llama.cpp prints six decimals, and so BERT's 1e-12 as 0.
-        epsilon: stated("attention.layer_norm_epsilon")?.parse::<f32>().ok()?.max(1e-12),
-    };
-    let encoder = Encoder::open(gguf, shape, output)?;
-    Some(Arc::new(move |tokens| {
-        encoder.encode(&tokens.iter().map(|token| token.0 as usize).collect::<Vec<_>>())
-    }))
+    Encoder::open(file, output)
 }
 
 fn embed_batch(

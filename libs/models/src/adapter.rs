@@ -8,13 +8,14 @@ use anyhow::{Context, ensure};
 use half::f16;
 use safetensors::SafeTensors;
 
-use crate::encoder::Tensors;
+use crate::GgufFile;
 use crate::import::{float_bytes, quantise};
 use crate::layers::add;
 
 /// `adapter` holds, in half precision, `NAME.up` and `NAME.down` for each tensor NAME that changes by their product.
 pub fn adapt(base: &Path, adapter: &[u8], destination: &Path) -> anyhow::Result<()> {
-    let tensors = Tensors::open(base).with_context(|| format!("cannot read {}", base.display()))?;
+    let tensors =
+        GgufFile::open(base).with_context(|| format!("cannot read {}", base.display()))?;
     let (adapter, mut file) = (SafeTensors::deserialize(adapter)?, fs::read(base)?);
     let values = |name: String| -> anyhow::Result<Vec<f32>> {
         let halves = adapter.tensor(&name)?.data().as_chunks().0;

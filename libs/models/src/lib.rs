@@ -5,6 +5,7 @@ mod adapter;
 mod embedder;
 pub mod encoder;
 mod generator;
+mod gguf_file;
 mod import;
 mod layers;
 mod memo;
@@ -14,11 +15,13 @@ mod picture_embedder;
 mod prompt;
 mod reranker;
 mod speech;
+mod unigram;
 mod weights;
 
 pub use adapter::adapt;
 pub use embedder::{Embedder, EmbedderSpec, LONGEST_WINDOW, LocalEmbedder, Pooling};
 pub use generator::{Generator, LocalLlm, Pieces};
+pub use gguf_file::{GgufFile, Settings};
 pub use import::{PROJECTOR_FILE, import_safetensors};
 pub use memory::free_memory;
 pub use openai::Endpoint;
@@ -26,6 +29,7 @@ pub use picture_embedder::PictureEmbedder;
 pub use prompt::{Piece, Prompt};
 pub use reranker::{CrossEncoder, LoadCrossEncoder, Reranker};
 pub use speech::{Hints, MOST_CLIP_BYTES, SpeechError, Transcriber, audio_format};
+pub use unigram::Unigram;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum ModelError {

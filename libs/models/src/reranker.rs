@@ -47,9 +47,9 @@ struct Awaited {
 }
 
 impl Awaited {
-    async fn get(&self, free_bytes: Option<u64>) -> Result<&dyn CrossEncoder, ModelError> {
+    async fn get(&self) -> Result<&dyn CrossEncoder, ModelError> {
         let load = async || {
-            if free_bytes.is_some_and(|free| free < self.spare_bytes) {
+            if free_memory().is_some_and(|free| free < self.spare_bytes) {
                 return Err(ModelError::Unavailable("memory is short for the reranker".into()));
             }
             let load = self.load.clone();
@@ -67,7 +67,7 @@ impl Reranker {
         spare_bytes: u64,
     ) -> anyhow::Result<Self> {
         let awaited = Awaited { model: OnceCell::new(), load, spare_bytes };
-        if let Err(error @ ModelError::Failed(_)) = awaited.get(free_memory()).await {
+        if let Err(error @ ModelError::Failed(_)) = awaited.get().await {
             return Err(error.into());
         }
         Ok(Self(Backend::CrossEncoder(awaited, Mutex::new(LruCache::new(REMEMBERED_PAIRS)))))
@@ -102,7 +102,7 @@ impl Reranker {
     pub async fn score(&self, question: &str, passages: &[String]) -> Result<Vec<f32>, ModelError> {
         match &self.0 {
             Backend::CrossEncoder(model, known) => {
-                read(model.get(free_memory()).await?, known, question, passages).await
+                read(model.get().await?, known, question, passages).await
             }
             Backend::Llm(llm) => grade(llm, question, passages).await,
         }
@@ -120,7 +120,9 @@ async fn read(
     let key = |passage: &String| <[u8; 32]>::from(asked.clone().chain_update(passage).finalize());
     let keys = Vec::from_iter(passages.iter().map(key));
     let mut verdicts = Vec::from_iter(keys.iter().map(|key| known().get(key).copied()));
-    let unread: Vec<usize> = (0..passages.len()).filter(|at| verdicts[*at].is_none()).collect();
+    let mut unread = Vec::from_iter((0..passages.len()).filter(|at| verdicts[*at].is_none()));
+    // The longest first, so that the cores end together.
+    unread.sort_by_key(|at| std::cmp::Reverse(passages[*at].len()));
     let texts: Vec<String> = unread.iter().map(|at| passages[*at].clone()).collect();
     for (at, verdict) in unread.into_iter().zip(model.score(question, &texts).await?) {
         known().insert(keys[at], verdict);
