@@ -177,6 +177,19 @@ fn bold_words_that_stand_alone_are_a_heading_and_those_in_a_sentence_are_not() {
 }
 
 #[test]
+fn a_warning_in_bold_is_text_and_no_heading() {
+    for warning in ["Do not spray in bloom", "NEVER mix with lime", "개화기 살포 금지"] {
+        let page =
+            format!("<html><h2>Sprays</h2><p><b>{warning}</b></p><p>Use a fine mist.</p></html>");
+        let note = format!("## Sprays\n\n**{warning}**\n\nUse a fine mist.\n");
+        for document in [read("a.html", page), read("a.md", note)] {
+            assert!(!holding(&document, warning).is_heading, "{warning}");
+            assert_eq!(holding(&document, "mist").headings, ["Sprays"]);
+        }
+    }
+}
+
+#[test]
 fn prose_between_fences_is_unwrapped_and_code_is_not() {
     let fenced = |text: &str| texts(&read("a.md", format!("```\n{text}\n```\n"))).join("/");
     assert_eq!(fenced("Water the young plants\nevery day."), "Water the young plants every day.");

@@ -11,8 +11,8 @@ use crate::{Quantity, quantities};
 const AMOUNTS: [&str; 9] = ["mL", "mg", "g", "kg", "L", "t", "lb", "oz", "gallon"];
 
 static BASIS: LazyLock<Regex> = LazyLock::new(|| {
-    let english = r"a|ares?|ha|hectares?|acres?|m[²2]|㎡|square (?:met(?:er|re)s?|f[eo]{2}t)|l|ℓ|lit(?:er|re)s?|gal(?:lons?)?|plants?|tanks?";
-    let korean = "a|ha|평|㎡|m[²2]|l|ℓ|리터|말|주|포기";
+    let english = r"a|ares?|ha|hectares?|acres?|m[²2]|㎡|square (?:met(?:er|re)s?|f[eo]{2}t)|l|ℓ|lit(?:er|re)s?|gal(?:lons?)?|plants?|trees?|vines?|pots?|rows?|beds?|tanks?";
+    let korean = "a|ha|평|㎡|m[²2]|l|ℓ|리터|말|주|포기|그루";
     let source = format!(
         r"(?i)(?:\bper |/ ?)(?:[0-9][0-9,.]* ?)?(?:{english}|{korean})(?:[^a-z가-힣]|$)|(?:물 ?)?(?:[0-9][0-9,.]* ?|한 ?)?(?:{korean}) ?(?:당|기준)|물 ?[0-9][0-9,.]* ?(?:{korean})|\bin [0-9][0-9,.]* ?(?:{english})\b"
     );
@@ -48,4 +48,17 @@ pub fn missing_basis(source: &Source, quote: Range<usize>) -> Option<String> {
 pub fn is_rate(text: &str) -> bool {
     let is_amount = |found: &Quantity| found.unit.is_some_and(|unit| AMOUNTS.contains(&unit));
     BASIS.is_match(text) && quantities(text).iter().any(is_amount)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_amount_is_a_rate_only_with_what_it_is_for() {
+        for rate in ["Give 200 g per tree.", "Use 2 kg per row.", "한 그루당 200g을 준다."] {
+            assert!(is_rate(rate), "{rate}");
+        }
+        assert!(!is_rate("Each tree bears 20 kg."));
+    }
 }

@@ -1,9 +1,11 @@
 //! Headings in text that has no type to show them: short lines between finished sentences.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use smartfarm_language::{
-    Glossary, Language, Marker, ends_sentence, is_caption, sentences, starts_list_item,
+    Glossary, Language, Marker, ends_sentence, is_caption, pattern, sentences, starts_list_item,
 };
 use smartfarm_schemas::log::EntityKind;
 
@@ -18,6 +20,11 @@ const MOST_KOREAN_WORDS: usize = 5;
 const MOST_HEADINGS_IN_A_ROW: usize = 3;
 /// Underlined headings have the ranks before this.
 pub const FIRST_UNMARKED: u32 = 2;
+
+/// A warning is often set in bold and with no full stop, and has to be quoted.
+static FORBIDS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)^(?:do not|don['’]t|never|must not) |(?:금지|말 ?것|마세요|마십시오|마시오)!?$")
+});
 
 /// A heading ends the last one of its own style, and otherwise stands under those that are open.
 #[derive(Clone, Copy, PartialEq)]
@@ -169,6 +176,7 @@ pub fn is_phrase(line: &str) -> bool {
         || line.ends_with([',', ';'])
         || line.contains([':', '\t', '|'])
         || line.starts_with(char::is_lowercase)
+        || FORBIDS.is_match(line)
         || (is_wordy(line) && (!is_numbered || line.contains(',')));
     line.chars().filter(|c| c.is_alphabetic()).count() > 1
         && !(has_figure || is_item || reads_as_text || is_caption(line))
