@@ -1,7 +1,6 @@
 //! What a server says of itself to its system account.
 
 use async_nats::Client;
-use async_nats::rustls::ClientConfig;
 use serde_json::Value;
 
 use crate::bus::options_for;
@@ -10,8 +9,8 @@ use crate::error::{BusError, Doing};
 pub struct ServerHealth(Client);
 
 impl ServerHealth {
-    pub async fn connect(url: &str, tls: Option<ClientConfig>) -> Result<Self, BusError> {
-        options_for(url, tls).connect(url).await.map(Self).doing("be reached")
+    pub async fn connect(url: &str) -> Result<Self, BusError> {
+        options_for(url, None).connect(url).await.map(Self).doing("be reached")
     }
 
     /// Returns once it has read its configuration again. Its connections stay.

@@ -172,11 +172,11 @@ mod needs_mosquitto {
         let system = System::start_with(&["--mqtt-rate-limit", "10"]);
         let client = MqttClient::plain(&system.endpoint("mqtt"));
         client.publish(READINGS, json!({"co2": 500}), &[]);
-        assert_eq!(system.metric("mqtt_held_back_total").await, 0.0);
+        assert_eq!(system.metric("held_back_total{protocol=\"mqtt\"}").await, 0.0);
         client.publish(READINGS, json!({"co2": 500}), &["--repeat", "39", "-q", "0"]);
         until(async || system.get("readings/house-2/co2").await, |series| series["count"] == 40)
             .await;
-        assert!(system.metric("mqtt_held_back_total").await > 0.0);
+        assert!(system.metric("held_back_total{protocol=\"mqtt\"}").await > 0.0);
         assert!(system.process.output().contains("faster than --mqtt-rate-limit"));
     }
 }

@@ -1,15 +1,17 @@
-"""Times a quiet farm's alarm, question and upload: alone, and beside each of three loads."""
+"""Times a quiet farm's alarm, question and upload: alone, and beside each of five loads."""
 
 import itertools
 import json
 import queue
+import socket
 import statistics
+import struct
 import subprocess
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from paho.mqtt.client import Client
@@ -58,12 +60,14 @@ def measure(binary: Path, folder: Path) -> Iterator[str]:
         for own, guide in itertools.product([noisy, api], inputs.GUIDES):
             own.call("PUT", f"documents/{guide.name}", guide.read_bytes())
         port = int(endpoints["mqtt"].rsplit(":", 1)[1])
-        quiet = QuietFarm(api, port)
+        quiet, nats = QuietFarm(api, port), int(endpoints["nats"].rsplit(":", 1)[1])
         loads: dict[str, AbstractContextManager[None]] = {
             "alone": nullcontext(),
             "a gateway in a loop": _looping_gateway(port),
             f"{ASKERS} askers": _askers(noisy),
             "a table of 5,000 columns": _wide_uploads(noisy),
+            "readings on NATS in a loop": _looping_publisher(nats, _reading),
+            "documents on NATS in a loop": _looping_publisher(nats, _document),
         }
         works = [quiet.alarm, quiet.question, quiet.upload]
         for name, load in loads.items():
@@ -92,6 +96,37 @@ def _looping_gateway(port: int) -> Iterator[None]:
             yield
         finally:
             gateway.kill()
+
+
+@contextmanager
+def _looping_publisher(port: int, message: Callable[[int], bytes]) -> Iterator[None]:
+    """It waits for no acknowledgement."""
+    with socket.create_connection(("127.0.0.1", port), timeout=1) as server:
+        # What is still held back when it closes is dropped, and does not load the next measure.
+        server.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        unsent, count = (
+            bytearray(b'CONNECT {"verbose": false, "headers": true}\r\n'),
+            itertools.count(),
+        )
+
+        def send() -> None:
+            while len(unsent) < 1 << 16:
+                unsent.extend(message(next(count)))
+            with suppress(TimeoutError):
+                del unsent[: server.send(unsent)]
+
+        with _repeating(send, 1):
+            yield
+
+
+def _reading(_: int) -> bytes:
+    return b'PUB smartfarm.noisy.in.readings.house.air 12\r\n{"co2": 500}\r\n'
+
+
+def _document(number: int) -> bytes:
+    head = f"NATS/1.0\r\nSmartfarm-Name: flood-{number}.txt\r\n\r\n"
+    whole = f"{head}Note {number}: open the vents early."
+    return f"HPUB smartfarm.noisy.in.document {len(head)} {len(whole)}\r\n{whole}\r\n".encode()
 
 
 def _askers(api: Api) -> AbstractContextManager[None]:

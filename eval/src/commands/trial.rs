@@ -48,6 +48,8 @@ pub async fn with_system<T>(
         nats_listen: Some(any_port),
         mqtt_listen: None,
         mqtt_rate_limit: None,
+        // A benchmark times what the system can take.
+        nats_rate_limit: Some(u32::MAX),
         sample: false,
         door: Default::default(),
         models,

@@ -256,6 +256,9 @@ pub struct UpArgs {
     /// The NATS address [default: 127.0.0.1:4222, or a free port if that is taken]
     #[arg(long, env = "SMARTFARM_NATS_LISTEN", value_name = "ADDR", value_parser = address)]
     pub nats_listen: Option<SocketAddr>,
+    /// How many readings a second that server takes from each farm; more wait at their sender [default: 200]
+    #[arg(long, env = "SMARTFARM_NATS_RATE_LIMIT", value_name = "COUNT", value_parser = clap::value_parser!(u32).range(1..))]
+    pub nats_rate_limit: Option<u32>,
     /// The embedded MQTT broker's address [default: 127.0.0.1:1883, or a free port if that is taken]
     #[arg(long, env = "SMARTFARM_MQTT_LISTEN", value_name = "ADDR", value_parser = address)]
     pub mqtt_listen: Option<SocketAddr>,

@@ -8,7 +8,8 @@ use smartfarm_state::FarmState;
 
 use super::accounts::OWN_USER;
 use super::folder::{DataFolder, ENDPOINTS, Endpoints};
-use super::nats::{Listeners, Nats, PASSWORD_FILE, TLS_FILE};
+use super::listeners::Listeners;
+use super::nats::{Nats, PASSWORD_FILE, TLS_FILE};
 use crate::setup::Cache;
 use crate::tls::{Encryption, Tls};
 

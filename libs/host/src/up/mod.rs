@@ -1,12 +1,15 @@
 //! `smartfarm up`: every stage and the door in this process, with NATS and FalkorDB as its children.
 
+mod accepting;
 mod accounts;
 mod bare;
 mod falkordb;
 mod folder;
 mod link;
+mod listeners;
 mod mqtt_relay;
 mod nats;
+mod nats_relay;
 mod pace;
 mod scrub;
 mod supervisor;
@@ -20,7 +23,8 @@ pub use bare::{BareBus, running_state};
 pub use folder::DataFolder;
 use folder::Endpoints;
 use link::Link;
-use nats::{Listeners, Nats};
+use listeners::Listeners;
+use nats::Nats;
 use smartfarm_client::args::given;
 use smartfarm_client::terminal::{print, spinner, stop_signal};
 use smartfarm_door_http::WebApp;

@@ -5,13 +5,11 @@ use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use axum::serve::Listener;
 use smartfarm_mqtt::relay::{Greeting, Packet, Session};
 use smartfarm_schemas::ids::FarmId;
 use smartfarm_state::FarmState;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, BufReader, copy, sink, split};
-use tokio::net::{TcpListener, TcpStream};
-use tokio::task::JoinSet;
+use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 
@@ -19,42 +17,25 @@ use super::pace::Pace;
 
 const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 
-pub async fn relay(
-    mut listener: TcpListener,
-    tls: Option<TlsAcceptor>,
-    broker: SocketAddr,
-    pace: Pace,
-    state: FarmState,
-) {
-    let (mut clients, pace) = (JoinSet::new(), Arc::new(pace));
-    loop {
-        let ((client, _), tls, pace, state) =
-            (Listener::accept(&mut listener).await, tls.clone(), pace.clone(), state.clone());
-        while clients.try_join_next().is_some() {}
-        clients.spawn(async move {
-            client.set_nodelay(true)?;
-            match tls {
-                Some(tls) => {
-                    serve(
-                        timeout(GREETING_TIMEOUT, tls.accept(client)).await??,
-                        broker,
-                        &pace,
-                        &state,
-                    )
-                    .await
-                }
-                None => serve(client, broker, &pace, &state).await,
-            }
-        });
+pub struct MqttRelay {
+    pub broker: SocketAddr,
+    pub tls: Option<TlsAcceptor>,
+    /// Callers with no token have one share between them.
+    pub pace: Pace<Option<FarmId>>,
+    pub state: FarmState,
+}
+
+impl MqttRelay {
+    pub async fn serve(self: Arc<Self>, client: TcpStream) -> io::Result<()> {
+        match &self.tls {
+            Some(tls) => join(&self, timeout(GREETING_TIMEOUT, tls.accept(client)).await??).await,
+            None => join(&self, client).await,
+        }
     }
 }
 
-async fn serve(
-    client: impl AsyncRead + AsyncWrite + Unpin,
-    broker: SocketAddr,
-    pace: &Pace,
-    state: &FarmState,
-) -> io::Result<()> {
+async fn join(relay: &MqttRelay, client: impl AsyncRead + AsyncWrite + Unpin) -> io::Result<()> {
+    let MqttRelay { broker, ref pace, ref state, .. } = *relay;
     let farm_of = |user: &[u8]| {
         let id = user.strip_suffix(b"-mqtt")?;
         state
@@ -114,11 +95,11 @@ async fn pass(
     mut to: impl AsyncWrite + Unpin,
     session: &Mutex<Session>,
     change: fn(&mut Session, Packet) -> Option<Packet>,
-    paced: Option<(&Pace, &Option<FarmId>)>,
+    paced: Option<(&Pace<Option<FarmId>>, &Option<FarmId>)>,
 ) -> io::Result<()> {
     while let Ok(packet) = Packet::read(&mut from).await {
         if let Some((pace, farm)) = paced.filter(|_| packet.is_message()) {
-            pace.wait(farm).await;
+            pace.wait(farm, 1).await;
         }
         let changed = session.lock().ok().and_then(|mut session| change(&mut session, packet));
         let Some(packet) = changed else { break };

@@ -1,7 +1,6 @@
 //! The embedded `nats-server`, which is also the MQTT broker, kept in step with the tokens.
 
 use std::fs;
-use std::net::{SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
@@ -11,7 +10,6 @@ use anyhow::Context;
 use futures::FutureExt;
 use futures::future::join;
 use serde_json::{Value, json};
-use smartfarm_client::args::given;
 use smartfarm_client::drafts::write_secret;
 use smartfarm_door_http::Check;
 use smartfarm_door_mqtt::Broker;
@@ -21,17 +19,20 @@ use smartfarm_state::{Deleted, FarmState, new_secret, server_hash};
 use tokio::sync::Mutex;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::accepting::accept;
 use super::accounts::{ANONYMOUS, KEEPER, OWN_USER, accounts};
 use super::folder::{DataFolder, Endpoints};
 use super::link::Link;
-use super::mqtt_relay::relay;
-use super::pace::{Pace, USUAL_RATE};
+use super::listeners::{Listeners, Relayed};
+use super::mqtt_relay::MqttRelay;
+use super::nats_relay::NatsRelay;
+use super::pace::Pace;
 use super::scrub::{scrub, unsynced_config};
 use super::supervisor::{Restarter, Supervised};
-use crate::args::{Service, UpArgs};
+use crate::args::Service;
 use crate::door::reachable;
 use crate::setup::{Cache, nats_server};
-use crate::tls::Encryption;
+use crate::tls::{Encryption, Tls};
 
 const CONFIG_FILE: &str = "nats-server.conf";
 pub const PASSWORD_FILE: &str = "bus-password";
@@ -52,7 +53,7 @@ pub struct Nats {
     /// Applies the tokens as they change, and restarts a server that has stopped writing.
     pub following: Option<AbortOnDropHandle<()>>,
     control: Arc<Control>,
-    _relay: Option<AbortOnDropHandle<()>>,
+    _relays: Vec<AbortOnDropHandle<()>>,
     _server: Supervised,
 }
 
@@ -80,30 +81,28 @@ impl Nats {
     pub async fn start(
         cache: &Cache,
         folder: &DataFolder,
-        Listeners { nats, mqtt, mqtt_rate, link, is_synced }: Listeners,
+        Listeners { nats, mqtt, link, is_synced }: Listeners,
         encryption: &Encryption,
         endpoints: &mut Endpoints,
     ) -> anyhow::Result<Self> {
         let (program, password) =
             (std::path::absolute(nats_server(cache).await?)?, password(folder)?);
-        let (public_mqtt, own_mqtt) = match &mqtt {
-            Some((relayed, broker)) => (Some(relayed.local_addr()?), Some(*broker)),
-            None => (None, None),
-        };
+        let (public_nats, own_nats) = (nats.public.local_addr()?, nats.own);
+        let public_mqtt = mqtt.as_ref().map(|own| own.public.local_addr()).transpose()?;
+        let own_mqtt = mqtt.as_ref().map(|mqtt| mqtt.own);
         let (nats_tls, mqtt_tls, leaf_tls) = (
-            encryption.at(Service::Nats, nats),
+            encryption.at(Service::Nats, public_nats),
             public_mqtt.and_then(|address| encryption.at(Service::Mqtt, address)),
             link.listen.and_then(|address| encryption.at(Service::Leaf, address)),
         );
-        // A copy, so that a renewed certificate is not taken up at a restart of the server while we still pin this one.
+        // A copy, so that the server and the commands that pin it go on with this one after it is renewed.
         match nats_tls.or(leaf_tls) {
             Some(tls) => write_secret(&folder.path(TLS_FILE), &tls.pem)?,
             None => drop(fs::remove_file(folder.path(TLS_FILE))),
         }
         let files = json!({"cert_file": TLS_FILE, "key_file": TLS_FILE});
         let listeners = [
-            Some(format!("listen: \"{nats}\"\n")),
-            nats_tls.map(|_| format!("tls: {files}\n")),
+            Some(format!("listen: \"{own_nats}\"\n")),
             own_mqtt.map(|own| format!("mqtt {{\n{MQTT_OPTIONS}\nlisten: \"{own}\"\n}}\n")),
         ];
         let last_tokens = fs::read(folder.path(TOKENS_FILE)).unwrap_or_default();
@@ -115,33 +114,35 @@ impl Nats {
             link,
             leaf_tls: leaf_tls.map(|_| files),
             own_hash: server_hash(&password)?,
-            is_exposed: [nats].into_iter().chain(public_mqtt).any(|own| !own.ip().is_loopback()),
+            is_exposed: [public_nats]
+                .into_iter()
+                .chain(public_mqtt)
+                .any(|own| !own.ip().is_loopback()),
             tokens: serde_json::from_slice(&last_tokens).unwrap_or_default(),
         };
         config.write(&config.tokens)?;
 
         let mut command = Command::new(&config.program);
         command.current_dir(&config.root).arg("--config").arg(folder.path(CONFIG_FILE));
+        // By default its heap grows to twice what is in use, which in a large ingest is 200 MB of blocks.
+        command.env("GOGC", "25");
         // It holds the folder's lock too, so that no second server starts while a killed one still writes.
         let (lock, log) = (folder.shared_lock()?.into(), folder.path("logs/nats-server.log"));
         let server = Supervised::start("nats-server", command, lock, log)?;
         let url = |scheme: &str, address| format!("{scheme}://{}", reachable(address));
-        endpoints.nats = url(nats_tls.map_or("nats", |_| "tls"), nats);
+        endpoints.nats = url(nats_tls.map_or("nats", |_| "tls"), public_nats);
         endpoints.mqtt = public_mqtt.map(|own| url(mqtt_tls.map_or("mqtt", |_| "mqtts"), own));
-        let own =
-            |scheme, address| format!("{scheme}://{OWN_USER}:{password}@{}", reachable(address));
-        let trust = || nats_tls.map(|tls| tls.own_client.clone());
-        let state = server
-            .wait_until(async || FarmState::connect_with(&own("nats", nats), trust()).await)
-            .await?;
+        let own = |scheme, address| format!("{scheme}://{OWN_USER}:{password}@{address}");
+        let state =
+            server.wait_until(async || FarmState::connect(&own("nats", own_nats)).await).await?;
         // Whoever knew the door's client id could take its session over.
         let broker =
             |address| Broker::new(&own("mqtt", address), &token_hash(&password)[..20], None, None);
         let broker = own_mqtt.map(broker).transpose()?.map(Broker::embedded);
 
-        let keeper = format!("nats://{KEEPER}:{password}@{}", reachable(nats));
+        let keeper = format!("nats://{KEEPER}:{password}@{own_nats}");
         let control = Control {
-            health: ServerHealth::connect(&keeper, trust()).await?,
+            health: ServerHealth::connect(&keeper).await?,
             config: Mutex::new(config),
             state: state.clone(),
             server: server.restarter(),
@@ -151,68 +152,21 @@ impl Nats {
         apply_tokens().await.map_err(anyhow::Error::msg)?;
         let watches = join(follow(apply_tokens.clone()), control.clone().revive());
         let following = Some(AbortOnDropHandle::new(tokio::spawn(watches.map(drop))));
-        let relaying = |(listener, broker): (TcpListener, _)| {
-            listener.set_nonblocking(true)?;
-            let tls = mqtt_tls.map(|tls| tls.server.clone().into());
-            let relay =
-                relay(listener.try_into()?, tls, broker, Pace::new(mqtt_rate), state.clone());
-            anyhow::Ok(AbortOnDropHandle::new(tokio::spawn(relay)))
-        };
-        let _relay = mqtt.map(relaying).transpose()?;
-        Ok(Self { state, broker, apply_tokens, following, control, _relay, _server: server })
+        let acceptor = |tls: Option<&Tls>| tls.map(|tls| tls.server.clone().into());
+        let (tls, pace) = (acceptor(nats_tls), Pace::new("nats", nats.rate));
+        let relay = NatsRelay { server: own_nats, tls, pace, state: state.clone() };
+        let mut _relays = vec![accept(nats.public, relay, NatsRelay::serve)?];
+        if let Some(Relayed { public, own, rate }) = mqtt {
+            let (tls, pace) = (acceptor(mqtt_tls), Pace::new("mqtt", rate));
+            let relay = MqttRelay { broker: own, tls, pace, state: state.clone() };
+            _relays.push(accept(public, relay, MqttRelay::serve)?);
+        }
+        Ok(Self { state, broker, apply_tokens, following, control, _relays, _server: server })
     }
 
     /// No alarm is raised while the server is stopped, so unless `may_take_long` only a little is copied.
     pub fn scrubbing(&self, what: Deleted, may_take_long: bool) -> Check {
         check(&self.control, move |own| async move { own.scrub(what, may_take_long).await })
-    }
-}
-
-/// Port 0 is settled, so that the server keeps its ports when it restarts.
-pub struct Listeners {
-    nats: SocketAddr,
-    /// Where the relay listens, and where the broker does behind it.
-    mqtt: Option<(TcpListener, SocketAddr)>,
-    mqtt_rate: u32,
-    link: Link,
-    is_synced: bool,
-}
-
-impl Listeners {
-    pub fn private(is_synced: bool) -> anyhow::Result<Self> {
-        let nats = TcpListener::bind("127.0.0.1:0")?.local_addr()?;
-        Ok(Self { nats, mqtt: None, mqtt_rate: USUAL_RATE, link: Link::default(), is_synced })
-    }
-
-    pub fn of(args: &UpArgs, link: Link) -> anyhow::Result<Self> {
-        let reserve = |address: SocketAddr, flag: &str| {
-            TcpListener::bind(address).with_context(|| {
-                format!("cannot listen on {address}: choose another address with {flag}")
-            })
-        };
-        let on_port = |port| reserve(([127, 0, 0, 1], port).into(), "--nats-listen");
-        let nats = args.nats_listen.map_or_else(
-            || on_port(4222).or_else(|_| on_port(0)),
-            |address| reserve(address, "--nats-listen"),
-        )?;
-        let mqtt = match args.mqtt_listen {
-            Some(address) => Some(reserve(address, "--mqtt-listen")?),
-            None if given(&args.mqtt.mqtt_url).is_some() => None,
-            // Who asks for any free NATS port is running beside something else.
-            None if args.nats_listen.is_some_and(|address| address.port() == 0) => {
-                Some(on_port(0)?)
-            }
-            None => Some(on_port(1883).or_else(|_| on_port(0))?),
-        };
-        link.listen.map(|address| reserve(address, "--leaf-listen")).transpose()?;
-        let broker = on_port(0)?.local_addr()?;
-        Ok(Self {
-            nats: nats.local_addr()?,
-            mqtt: mqtt.map(|own| (own, broker)),
-            mqtt_rate: args.mqtt_rate_limit.unwrap_or(USUAL_RATE),
-            link,
-            is_synced: true,
-        })
     }
 }
 

@@ -1,12 +1,11 @@
 //! Holds back a farm that publishes faster than its share. Its messages then wait at their sender,
-//! and not in the broker's one queue, where another farm's frost would wait behind them.
+//! and not in the server's one queue, where another farm's frost would wait behind them.
 
 use std::collections::HashMap;
+use std::fmt::Debug;
+use std::hash::Hash;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
-
-use smartfarm_jetstream::metrics::NO_LABELS;
-use smartfarm_schemas::ids::FarmId;
 
 pub const USUAL_RATE: u32 = 200;
 /// A farm that was quiet may use so much of its share at once.
@@ -14,14 +13,15 @@ const BURST: Duration = Duration::from_millis(500);
 const BETWEEN_WARNINGS: Duration = Duration::from_secs(60);
 
 smartfarm_jetstream::metrics! {
-    HELD_BACK: IntCounterVec = counter("mqtt_held_back_total", [],
-        "MQTT messages that had to wait, since their farm was sending faster than its limit.");
+    HELD_BACK: IntCounterVec = counter("held_back_total", ["protocol"],
+        "Messages that had to wait, since their farm was sending faster than its limit.");
 }
 
-pub struct Pace {
+/// `K` says whose a share is.
+pub struct Pace<K> {
+    protocol: &'static str,
     each_second: u32,
-    /// Callers with no token have one share between them.
-    shares: Mutex<HashMap<Option<FarmId>, Share>>,
+    shares: Mutex<HashMap<K, Share>>,
 }
 
 struct Share {
@@ -29,34 +29,37 @@ struct Share {
     warned: Option<Instant>,
 }
 
-impl Pace {
-    pub fn new(each_second: u32) -> Self {
-        HELD_BACK.with_label_values(NO_LABELS);
-        Self { each_second, shares: Mutex::default() }
+impl<K: Clone + Debug + Eq + Hash> Pace<K> {
+    pub fn new(protocol: &'static str, each_second: u32) -> Self {
+        HELD_BACK.with_label_values(&[protocol]);
+        Self { protocol, each_second, shares: Mutex::default() }
     }
 
     /// A connection waits with one message at a time, so a farm's connections take turns.
-    pub async fn wait(&self, farm: &Option<FarmId>) {
-        let delay = self.delay(farm, Instant::now());
+    pub async fn wait(&self, whose: &K, counts_for: u32) {
+        let delay = self.delay(whose, counts_for, Instant::now());
         if !delay.is_zero() {
-            HELD_BACK.with_label_values(NO_LABELS).inc();
+            HELD_BACK.with_label_values(&[self.protocol]).inc();
             tokio::time::sleep(delay).await;
         }
     }
 
-    fn delay(&self, farm: &Option<FarmId>, now: Instant) -> Duration {
+    fn delay(&self, whose: &K, counts_for: u32, now: Instant) -> Duration {
         let mut shares = self.shares.lock().unwrap_or_else(PoisonError::into_inner);
-        let share = shares.entry(farm.clone()).or_insert(Share { spent_until: now, warned: None });
+        if shares.len() == shares.capacity() {
+            shares.retain(|_, share| share.spent_until + BETWEEN_WARNINGS > now);
+        }
+        let share = shares.entry(whose.clone()).or_insert(Share { spent_until: now, warned: None });
         let start = share.spent_until.max(now);
-        share.spent_until = start + Duration::from_secs(1) / self.each_second;
+        share.spent_until = start + Duration::from_secs(counts_for.into()) / self.each_second;
         let delay = start.saturating_duration_since(now + BURST);
         if !delay.is_zero() && share.warned.is_none_or(|then| now - then > BETWEEN_WARNINGS) {
             share.warned = Some(now);
-            let (farm, limit) = (farm.as_ref().map(FarmId::as_str), self.each_second);
+            let (protocol, limit) = (self.protocol, self.each_second);
             tracing::warn!(
-                farm,
+                farm = ?whose,
                 limit,
-                "MQTT messages come faster than --mqtt-rate-limit, and are held back"
+                "messages come faster than --{protocol}-rate-limit, and are held back"
             );
         }
         delay
