@@ -22,6 +22,7 @@ pub const PACKED: &str = "SMARTFARM_PACKED";
 pub const REJECTED: &str = "SMARTFARM_REJECTED";
 pub const ADVISORIES: &str = "SMARTFARM_ADVISORIES";
 pub const JOURNAL: &str = "SMARTFARM_JOURNAL";
+pub const ROLL_UPS: &str = "smartfarm-roll-ups";
 pub const PRODUCTS: &str = "smartfarm-products";
 pub const FEEDBACK: &str = "SMARTFARM_FEEDBACK";
 const NOTHING: &str = "SMARTFARM_NOTHING";

@@ -29,6 +29,7 @@ pub mod readings;
 pub mod recipients;
 pub mod replay;
 pub mod results;
+pub mod retention;
 pub mod rules;
 pub mod spec;
 mod stage;

@@ -75,4 +75,7 @@ pub struct Neighbourhood {
     /// The one that was asked for comes first.
     pub entities: Vec<GraphEntity>,
     pub edges: Vec<GraphEdge>,
+    /// The entity may have more edges, which are less sure than these.
+    #[serde(default)]
+    pub truncated: bool,
 }

@@ -51,6 +51,9 @@ pub struct QueryResult {
     #[serde(flatten)]
     pub whole: Cell,
     pub groups: Vec<Cell>,
+    /// Set if the window was cut, since this needs readings and only roll-ups are kept before this time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expired_before: Option<Time>,
 }
 
 /// The figures of one stretch of time. Each is null if it has no readings.

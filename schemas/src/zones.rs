@@ -17,6 +17,7 @@ use crate::ids::{DeviceId, RuleId, ZoneId};
 use crate::limits::MAX_ZONE_BYTES;
 use crate::log::Period;
 use crate::readings::{DateOrder, Figures, ShownPoint};
+use crate::retention::{Expiry, FEWEST_KEPT_DAYS};
 use crate::time::{Time, time_zone};
 use crate::wire::{Malformed, to_json};
 
@@ -57,6 +58,9 @@ pub struct Zone {
     pub silent_after_minutes: Option<u32>,
     /// Devices whose silence is no news, and whose series take up no room.
     pub retired_devices: Vec<String>,
+    /// Readings that are older give way to hourly roll-ups, for good. At least 30. By default all are kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub keep_days: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -93,6 +97,11 @@ impl Zone {
         }
         if self.area_m2.is_some_and(|area| !(area > 0.0 && area <= 1e8)) {
             return Err(Malformed("`area_m2` is above 0, and at most 100 km²".into()));
+        }
+        if self.keep_days.is_some_and(|days| days < FEWEST_KEPT_DAYS) {
+            return Err(Malformed(format!(
+                "readings are kept for {FEWEST_KEPT_DAYS} days or more"
+            )));
         }
         if to_json(self).len() > MAX_ZONE_BYTES {
             return Err(Malformed(format!(
@@ -150,6 +159,8 @@ pub struct ZoneRecord {
     /// The last epoch whose series are whole.
     pub shown: u32,
     pub series: Vec<Series>,
+    #[serde(default, skip_serializing_if = "Expiry::is_none")]
+    pub expiry: Expiry,
     /// What had to be assumed of its readings in this epoch.
     pub warnings: BTreeSet<String>,
     /// Those that the grower set, the guards that they edited among them.
@@ -175,6 +186,24 @@ impl ZoneRecord {
 
     pub fn shown_series(&self) -> impl Iterator<Item = &Series> {
         self.series.iter().filter(|series| series.epoch == self.shown && series.doubt.is_none())
+    }
+
+    /// Shows a later epoch. A series with roll-ups stays listed, though no reading has made it again.
+    pub fn show(&mut self, epoch: u32) {
+        let (earlier, later): (Vec<Series>, _) =
+            std::mem::take(&mut self.series).into_iter().partition(|own| own.epoch < epoch);
+        self.series = later;
+        let rolled_before = self.expiry.rolled_before;
+        for old in earlier.into_iter().filter(|own| own.first_day < rolled_before) {
+            match self.series.iter_mut().find(|own| own.epoch == epoch && own.probe == old.probe) {
+                Some(own) => own.first_day = own.first_day.min(old.first_day),
+                None => {
+                    let last_day = old.last_day.min(rolled_before - 1);
+                    self.series.push(Series { epoch, last_day, is_live: false, ..old });
+                }
+            }
+        }
+        self.shown = epoch;
     }
 
     pub fn held_series(&self) -> impl Iterator<Item = (&Series, Doubt)> {

@@ -191,12 +191,18 @@ pub async fn series(
             "that is more than {MOST_RAW_POINTS} points: ask for a shorter time"
         )));
     }
-    let tracks = zone.tracks(&metric, range.start - 2 * STUCK_AFTER..range.end).await?;
+    let mut tracks = zone.tracks(&metric, range.start - 2 * STUCK_AFTER..range.end).await?;
+    let expired = if raw { vec![] } else { zone.expired_means(&metric, range.clone()).await? };
+    let has_expired = expired.iter().any(|means| !means.is_empty());
+    for ((_, samples), means) in tracks.iter_mut().zip(expired).filter(|_| has_expired) {
+        let first_kept = samples.partition_point(|(time, _)| *time < zone.record.expiry.horizon());
+        samples.splice(..first_kept, means);
+    }
     let hours: i64 = tracks
         .iter()
         .filter_map(|(_, samples)| Some((samples.last()?.0 - samples.first()?.0) / HOUR))
         .sum();
-    let step = (!raw && figures.count + figures.flagged > MOST_POINTS as u64)
+    let step = (has_expired || (!raw && figures.count + figures.flagged > MOST_POINTS as u64))
         .then_some(if hours > MOST_POINTS as i64 { DAY } else { HOUR });
     let mut points = Vec::new();
     for (probe, (_, samples)) in tracks.iter().enumerate() {

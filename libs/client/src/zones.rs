@@ -71,6 +71,7 @@ fn changed(mut zone: Zone, args: ZoneArgs) -> anyhow::Result<Zone> {
         language: args.language.or(zone.language),
         date_order: args.date_order.or(zone.date_order),
         silent_after_minutes: args.silent_after.or(zone.silent_after_minutes),
+        keep_days: args.keep_days.or(zone.keep_days).filter(|days| *days > 0),
         ..zone
     })
 }

@@ -223,9 +223,8 @@ impl Pipeline {
                 StageName::Measure => {
                     let measure = smartfarm_worker_measure::Measure::new(state);
                     let Tasks { tracker, stop } = &pipeline.stages;
-                    tracker.spawn(
-                        stop.clone().run_until_cancelled_owned(measure.clone().keep_packing()),
-                    );
+                    tracker
+                        .spawn(stop.clone().run_until_cancelled_owned(measure.clone().keep_tidy()));
                     pipeline.spawn(measure);
                 }
                 StageName::Advise => {

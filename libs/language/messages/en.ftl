@@ -78,6 +78,7 @@ spread = { $subject } ranged from { $low } to { $high } and averaged { $mean }
 highest = { $subject } was highest at { $value }, on { $time }
 lowest = { $subject } was lowest at { $value }, on { $time }
 no-readings-then = There are no readings for that time ({ $window }). { $latest }
+readings-expired = I cannot work that out for the time before { $day }, since { $place } keeps only the mean, lowest and highest of each hour from then.
 with-basis = { $said } ({ $window }; { $count } readings, the last { $age }).
 ends-early = { $told } The readings end early and are stale: the last was { $age }.
 which-zone = Which zone do you mean: { $zones }?

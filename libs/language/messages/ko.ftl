@@ -70,6 +70,7 @@ spread = { PARTICLE($subject, "은", "는") } 최저 { $low }, 최고 { $high },
 highest = { PARTICLE($subject, "은", "는") } { $time }에 최고 { $value }였습니다
 lowest = { PARTICLE($subject, "은", "는") } { $time }에 최저 { $value }였습니다
 no-readings-then = 그 기간에는 측정값이 없습니다 ({ $window }). { $latest }
+readings-expired = { $day } 이전은 { $place }의 시간별 평균, 최저, 최고만 남아 있어 계산할 수 없습니다.
 with-basis = { $said } ({ $window }; { $count }개 값, 마지막 { $age }).
 ends-early = { $told } 마지막 측정값이 { $age }의 오래된 값입니다.
 which-zone = 어느 구역인가요? ({ $zones })

@@ -57,7 +57,7 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     (count > 0.0).then(|| sum / count)
 }
 
-/// A metric's readings, for what the daily roll-ups cannot tell.
+/// A metric's readings, for what the daily summaries cannot tell.
 struct Loaded<'a> {
     query: &'a SeriesQuery,
     metric: &'a str,
@@ -155,15 +155,19 @@ impl<S: SeriesSource> ZoneView<S> {
         metric: &str,
         window: Window,
     ) -> Result<QueryResult, S::Error> {
-        let (aggregate, whole) = (query.aggregate, window.from.0..window.to.0);
+        let (aggregate, asked) = (query.aggregate, window.from.0..window.to.0);
+        let is_rolled_up = query.period.is_none()
+            && matches!(aggregate, Aggregate::Mean | Aggregate::Min | Aggregate::Max);
+        let ([expired, kept], is_stored) =
+            (self.split_at_horizon(asked.clone()), self.is_stored(metric));
+        let is_cut = !(expired.is_empty() || (is_rolled_up && is_stored));
+        let whole = if is_cut { kept } else { asked };
+        let window = Window { from: Time(whole.start), ..window };
         let mut ranges = query
             .group_by
             .map(|by| groups(window, by, &self.record.zone.time_zone()))
             .unwrap_or_default();
         ranges.push(whole.clone());
-        let is_rolled_up = query.period.is_none()
-            && matches!(aggregate, Aggregate::Mean | Aggregate::Min | Aggregate::Max);
-        let is_stored = self.sources(metric).iter().all(|series| series.probe.metric == metric);
         let mut groups = Vec::new();
         if is_rolled_up && (is_stored || ranges.len() == 1) {
             for some in ranges.chunks(crate::READS_AT_ONCE) {
@@ -207,6 +211,8 @@ impl<S: SeriesSource> ZoneView<S> {
         };
         let (zone, whole) =
             (self.place.zone.clone(), groups.pop().expect("the whole window is the last range"));
-        Ok(QueryResult { zone, metric: metric.to_owned(), aggregate, unit, whole, groups })
+        let (metric, expired_before) =
+            (metric.to_owned(), is_cut.then(|| Time(self.record.expiry.horizon())));
+        Ok(QueryResult { zone, metric, aggregate, unit, whole, groups, expired_before })
     }
 }

@@ -13,9 +13,9 @@ use smartfarm_schemas::time::{DAY, HOUR, Time};
 use smartfarm_schemas::zones::{LatestReading, Probe, Series, ZoneRecord};
 
 use crate::series::{
-    AIR_SETPOINT, CLOCK_SLACK, Daylight, Heard, LIGHT_METRICS, Point, ProbeSamples, SETPOINTS,
-    STUCK_AFTER, Sample, Summary, daily_light_integrals, dew_point, flags, growing_degree_days,
-    paired, setpoints_of, standard, trusted, vpd,
+    AIR_SETPOINT, CLOCK_SLACK, Daylight, Heard, Hours, LIGHT_METRICS, Point, ProbeSamples,
+    SETPOINTS, STUCK_AFTER, Sample, Summary, daily_light_integrals, dew_point, flags,
+    growing_degree_days, paired, setpoints_of, standard, trusted, vpd,
 };
 
 pub const READS_AT_ONCE: usize = 16;
@@ -46,6 +46,14 @@ pub trait SeriesSource: Send + Sync {
         series: &Series,
         range: Range<i64>,
     ) -> Result<Summary, Self::Error>;
+
+    /// The roll-ups of expired readings, for the hours that lie wholly within the range.
+    async fn hours(
+        &self,
+        place: &Place,
+        series: &Series,
+        range: Range<i64>,
+    ) -> Result<Hours, Self::Error>;
 }
 
 /// As it is, and not as something to derive it from.
@@ -251,13 +259,41 @@ impl<S: SeriesSource> ZoneView<S> {
         standard(metric).map(|own| own.unit.to_owned()).or_else(of_column)
     }
 
+    /// Whether it has roll-ups, as a metric that is derived from others has not.
+    pub(crate) fn is_stored(&self, metric: &str) -> bool {
+        self.sources(metric).iter().all(|series| holds(series, metric))
+    }
+
+    /// The part of a range whose readings have expired, and the rest.
+    pub fn split_at_horizon(&self, range: Range<i64>) -> [Range<i64>; 2] {
+        let horizon = Some(self.record.expiry.horizon()).filter(|own| *own > 0);
+        let at = horizon.map_or(range.start, |own| own.min(range.end).max(range.start));
+        [range.start..at, at..range.end]
+    }
+
+    /// For each of `tracks`' probes, each hour's mean where the readings have expired.
+    pub async fn expired_means(
+        &self,
+        metric: &str,
+        range: Range<i64>,
+    ) -> Result<Vec<Vec<Sample>>, S::Error> {
+        let ([expired, _], mut all) = (self.split_at_horizon(range), Vec::new());
+        for series in self.sources(metric) {
+            let range = if holds(series, metric) { expired.clone() } else { 0..0 };
+            let hours = self.series.hours(&self.place, series, range).await?.0.into_iter();
+            all.push(hours.filter_map(|(start, own)| Some((start, own.mean()?))).collect());
+        }
+        Ok(all)
+    }
+
     /// Over all of a metric's probes.
     pub async fn figures(
         &self,
         metric: &str,
         range: Range<i64>,
     ) -> Result<(Figures, Summary), S::Error> {
-        let sources = self.sources(metric);
+        let ([_, kept], sources) = (self.split_at_horizon(range.clone()), self.sources(metric));
+        let range = if self.is_stored(metric) { range } else { kept };
         let summaries = try_join_all(
             sources
                 .iter()
@@ -296,7 +332,11 @@ impl<S: SeriesSource> ZoneView<S> {
         range: Range<i64>,
     ) -> Result<Summary, S::Error> {
         if holds(series, metric) {
-            return self.series.summary(&self.place, series, range).await;
+            let [expired, kept] = self.split_at_horizon(range);
+            let hours = self.series.hours(&self.place, series, expired).await?.0.into_values();
+            return Ok(
+                hours.fold(self.series.summary(&self.place, series, kept).await?, Summary::and)
+            );
         }
         Ok(Summary::of(metric, self.track(metric, series, range).await?.1))
     }

@@ -24,6 +24,8 @@ mod readings;
 mod receipts;
 mod recipients;
 mod records;
+mod retention;
+mod roll_ups;
 mod scrubs;
 mod series;
 mod settings;
@@ -61,6 +63,7 @@ pub use readings::{Kept, ReadingsLog};
 pub use receipts::Receipts;
 pub use recipients::Recipients;
 use records::Records;
+pub use retention::Retention;
 pub use scrubs::{Deleted, Scrubs};
 pub use series::{SeriesStore, ZoneView};
 pub use settings::Settings;
@@ -104,6 +107,7 @@ pub struct EachStore {
     pub alerts: Arc<Alerts>,
     pub recipients: Arc<Recipients>,
     pub zones: Arc<Zones>,
+    pub retention: Arc<Retention>,
     pub journal: Arc<Journal>,
     pub csv_headers: Arc<CsvHeaders>,
     pub receipts: Arc<Receipts>,
@@ -195,8 +199,11 @@ impl FarmState {
             packed: bus.stream(topology::PACKED).await?,
             rejected: bus.stream(topology::REJECTED).await?,
         });
-        let series =
-            Arc::new(SeriesStore { bus: bus.clone(), bucket: bus.bucket(topology::SERIES).await? });
+        let series = Arc::new(SeriesStore {
+            bus: bus.clone(),
+            bucket: bus.bucket(topology::SERIES).await?,
+            roll_ups: bus.bucket(topology::ROLL_UPS).await?,
+        });
         let advisories = Arc::new(Advisories {
             bus: bus.clone(),
             stream: bus.stream(topology::ADVISORIES).await?,
@@ -219,6 +226,11 @@ impl FarmState {
             readings: readings.clone(),
             scrubs: scrubs.clone(),
             series: series.clone(),
+        });
+        let retention = Arc::new(Retention {
+            bus: bus.clone(),
+            readings: readings.clone(),
+            zones: zones.clone(),
         });
         let journal = Arc::new(Journal {
             bus: bus.clone(),
@@ -271,6 +283,7 @@ impl FarmState {
             alerts,
             recipients,
             zones,
+            retention,
             journal,
             csv_headers,
             receipts,

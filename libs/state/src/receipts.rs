@@ -12,7 +12,7 @@ use smartfarm_schemas::limits::{MAX_LOG_BYTES, MAX_SERIES};
 use smartfarm_schemas::readings::{Readings, Receipt};
 use smartfarm_schemas::time::Time;
 use smartfarm_schemas::wire::Malformed;
-use smartfarm_schemas::zones::{Probe, Zone, ZoneRecord};
+use smartfarm_schemas::zones::{Probe, ZoneRecord};
 use smartfarm_sensors::readings::{Body, Gathered, holds_true, nothing_measured};
 use tokio::sync::Mutex;
 
@@ -47,9 +47,9 @@ struct Forecast {
 }
 
 impl Prepared {
-    fn new(whole: Readings, body: Body, zone: &Zone) -> Result<Self, Malformed> {
+    fn new(whole: Readings, body: Body, record: &ZoneRecord) -> Result<Self, Malformed> {
         let (mut points, now) = (Gathered::default(), Time::now());
-        let receipt = match (body.parse(&whole, zone, now), &body) {
+        let receipt = match (body.parse(&whole, &record.zone, now), &body) {
             // They become a dead letter, so nothing is lost.
             (Err(cause), Body::Rows(rows)) if !whole.is_history => {
                 let rows = rows.trim().lines().count() as u64;
@@ -68,7 +68,7 @@ impl Prepared {
                     "it holds {count} series, and a zone may have {MAX_SERIES}"
                 )));
             }
-            (parsed, _) => points.add(parsed?, &whole, u64::MAX, now),
+            (parsed, _) => points.add(parsed?, &whole, (u64::MAX, now), &record.expiry),
         };
         let messages = match body {
             _ if whole.body.len() <= PIECE_BYTES => vec![whole],
@@ -135,7 +135,7 @@ impl Receipts {
         let body =
             if is_history { body } else { self.csv_headers.apply(body, &whole, u64::MAX).await? };
         let record = self.zones.get(&whole.place).await?.record;
-        let mut prepared = blocking(move || Prepared::new(whole, body, &record.zone)).await?;
+        let mut prepared = blocking(move || Prepared::new(whole, body, &record)).await?;
 
         let is_a_file = is_history || (is_table && prepared.receipt.rows > 1);
         let (_turn, forecast) = match is_a_file && !is_named {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smartfarm_jetstream::BusError;
 use smartfarm_jetstream::topology::{
-    ADVISORIES, CATALOG, DEAD, LOG, PACKED, READINGS, REJECTED, SERIES, ZONES,
+    ADVISORIES, CATALOG, DEAD, LOG, PACKED, READINGS, REJECTED, ROLL_UPS, SERIES, ZONES,
 };
 
 use crate::settings::Settings;
@@ -23,7 +23,7 @@ impl Deleted {
             Self::Zone => [READINGS, PACKED, REJECTED, ADVISORIES]
                 .map(str::to_owned)
                 .into_iter()
-                .chain([SERIES, ZONES].map(|bucket| format!("KV_{bucket}")))
+                .chain([SERIES, ROLL_UPS, ZONES].map(|bucket| format!("KV_{bucket}")))
                 .collect(),
             Self::Document => vec![LOG.into(), DEAD.into(), format!("KV_{CATALOG}")],
         }

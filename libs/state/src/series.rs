@@ -1,4 +1,4 @@
-//! Series in key-value: a block for each day, and a page of daily roll-ups for each 32 days.
+//! Series in key-value: a block for each day, and a page of daily summaries for each 32 days.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -14,12 +14,12 @@ use smartfarm_schemas::limits::{MAX_POINTS_A_DAY, MAX_SERIES};
 use smartfarm_schemas::time::DAY;
 use smartfarm_schemas::wire::to_json;
 use smartfarm_schemas::zones::{Probe, Series};
-use smartfarm_sensors::series::{Block, POINT_BYTES, Point, Sample, Summary};
+use smartfarm_sensors::series::{Block, Hours, POINT_BYTES, Point, Sample, Summary};
 use smartfarm_sensors::{READS_AT_ONCE, SeriesSource};
 
 pub type ZoneView = smartfarm_sensors::ZoneView<SeriesStore>;
 
-const PAGE_DAYS: i64 = 32;
+pub(crate) const PAGE_DAYS: i64 = 32;
 const HEADER_ROOM: usize = 4096;
 
 /// By day: the revision of the block that was summed up, so that a slower writer cannot put back an older sum.
@@ -30,12 +30,20 @@ pub(crate) fn key(Place { farm, zone }: &Place) -> String {
     format!("{farm}.{zone}")
 }
 
-fn prefix(place: &Place, epoch: u32, probe: &Probe) -> String {
+pub(crate) fn probe_key(probe: &Probe) -> String {
     let name = Sha256::digest(to_json(&(&probe.metric, &probe.unit, &probe.device, &probe.column)));
-    format!("{}.{epoch}.{}", key(place), hex::encode(&name[..8]))
+    hex::encode(&name[..8])
 }
 
-fn days(series: &Series, range: &Range<i64>) -> Range<i64> {
+fn prefix(place: &Place, epoch: u32, probe: &Probe) -> String {
+    format!("{}.{epoch}.{}", key(place), probe_key(probe))
+}
+
+pub(crate) fn pages(days: &Range<i64>) -> Range<i64> {
+    if days.is_empty() { 0..0 } else { days.start / PAGE_DAYS..(days.end - 1) / PAGE_DAYS + 1 }
+}
+
+pub(crate) fn days(series: &Series, range: &Range<i64>) -> Range<i64> {
     if range.is_empty() {
         return 0..0;
     }
@@ -46,6 +54,7 @@ fn days(series: &Series, range: &Range<i64>) -> Range<i64> {
 pub struct SeriesStore {
     pub(crate) bus: Bus,
     pub(crate) bucket: kv::Store,
+    pub(crate) roll_ups: kv::Store,
 }
 
 impl SeriesStore {
@@ -70,7 +79,7 @@ impl SeriesStore {
                 .map(|(day, points)| self.merge_day(prefix, &probe.metric, **day, points));
             let merged = try_join_all(merges.collect::<Vec<_>>()).await?;
             refused.extend(merged.iter().flat_map(|(_, _, own)| own));
-            let roll_up = |stored: &[u8]| {
+            let sum_up = |stored: &[u8]| {
                 let mut page: Page = stored_json(stored)?;
                 for (day, summed, _) in &merged {
                     if page.get(day).is_none_or(|(revision, _)| *revision < summed.0) {
@@ -79,12 +88,8 @@ impl SeriesStore {
                 }
                 Ok((to_json(&page), ()))
             };
-            change_entry(
-                &self.bucket,
-                &format!("{prefix}.page.{}", page[0].0 / PAGE_DAYS),
-                roll_up,
-            )
-            .await?;
+            change_entry(&self.bucket, &format!("{prefix}.page.{}", page[0].0 / PAGE_DAYS), sum_up)
+                .await?;
         }
         Ok(refused)
     }
@@ -126,29 +131,23 @@ impl SeriesStore {
     ) -> Result<Vec<i64>, BusError> {
         let days = days(series, range);
         Ok(match days.end - days.start > PAGE_DAYS {
-            true => self.roll_ups(place, series, days).await?.into_keys().collect(),
+            true => self.summed_days(place, series, days).await?.into_keys().collect(),
             false => days.collect(),
         })
     }
 
-    async fn roll_ups(
+    pub(crate) async fn summed_days(
         &self,
         place: &Place,
         series: &Series,
         days: Range<i64>,
     ) -> Result<Page, BusError> {
-        if days.is_empty() {
-            return Ok(Page::new());
-        }
         let prefix = &prefix(place, series.epoch, &series.probe);
         let read = |page| async move {
             stored_json::<Page>(&entry(&self.bucket, &format!("{prefix}.page.{page}")).await?.0)
         };
-        let pages: Vec<Page> = stream::iter(days.start / PAGE_DAYS..=(days.end - 1) / PAGE_DAYS)
-            .map(read)
-            .buffered(READS_AT_ONCE)
-            .try_collect()
-            .await?;
+        let pages: Vec<Page> =
+            stream::iter(pages(&days)).map(read).buffered(READS_AT_ONCE).try_collect().await?;
         Ok(pages.into_iter().flatten().filter(|(day, _)| days.contains(day)).collect())
     }
 
@@ -164,13 +163,37 @@ impl SeriesStore {
     }
 
     pub async fn purge_epoch(&self, place: &Place, epoch: u32) -> Result<(), BusError> {
-        self.bucket
-            .stream
-            .purge()
-            .filter(format!("{}{}.{epoch}.>", self.bucket.prefix, key(place)))
-            .await
-            .map(drop)
-            .doing("purge old series")
+        self.purge(format!("{}.{epoch}.>", key(place))).await
+    }
+
+    /// The blocks go first, so that a page still lists those that a crash has left.
+    pub(crate) async fn drop_days(
+        &self,
+        place: &Place,
+        series: &Series,
+        before: i64,
+    ) -> Result<(), BusError> {
+        let prefix = prefix(place, series.epoch, &series.probe);
+        let summed = self.summed_days(place, series, series.first_day..before).await?;
+        for days in
+            Vec::from_iter(summed.into_keys()).chunk_by(|a, b| a / PAGE_DAYS == b / PAGE_DAYS)
+        {
+            for day in days {
+                self.purge(format!("{prefix}.day.{day}")).await?;
+            }
+            let forget = |stored: &[u8]| {
+                let mut page: Page = stored_json(stored)?;
+                Ok((to_json(&page.split_off(&before)), ()))
+            };
+            change_entry(&self.bucket, &format!("{prefix}.page.{}", days[0] / PAGE_DAYS), forget)
+                .await?;
+        }
+        Ok(())
+    }
+
+    async fn purge(&self, keys: String) -> Result<(), BusError> {
+        let purge = self.bucket.stream.purge().filter(format!("{}{keys}", self.bucket.prefix));
+        purge.await.map(drop).doing("purge old series")
     }
 }
 
@@ -224,10 +247,19 @@ impl SeriesSource for SeriesStore {
         };
         let (before, whole, after) = tokio::try_join!(
             edge(range.start..start),
-            self.roll_ups(place, series, days(series, &(start..end))),
+            self.summed_days(place, series, days(series, &(start..end))),
             edge(end..range.end)
         )?;
         let edges = Summary::of(&series.probe.metric, before.into_iter().chain(after));
         Ok(whole.into_values().map(|(_, summary)| summary).fold(edges, Summary::and))
+    }
+
+    async fn hours(
+        &self,
+        place: &Place,
+        series: &Series,
+        range: Range<i64>,
+    ) -> Result<Hours, BusError> {
+        self.stored_hours(place, series, range).await
     }
 }

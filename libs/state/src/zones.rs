@@ -177,9 +177,11 @@ impl Zones {
     /// With its readings, rules and advisories. Those who heard of an open one get `last_words`.
     pub async fn delete(&self, place: &Place, last_words: Vec<Advisory>) -> Result<(), BusError> {
         self.readings.purge(place).await?;
+        let SeriesStore { bucket: blocks, roll_ups, .. } = &*self.series;
         for (stream, filter) in [
             (&self.advisories.stream, place.subject("advisory")),
-            (&self.series.bucket.stream, format!("{}{}", self.series.bucket.prefix, key(place))),
+            (&blocks.stream, format!("{}{}", blocks.prefix, key(place))),
+            (&roll_ups.stream, format!("{}{}", roll_ups.prefix, key(place))),
         ] {
             stream.purge().filter(format!("{filter}.>")).await.doing("purge a zone")?;
         }

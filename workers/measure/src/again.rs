@@ -31,7 +31,7 @@ impl Measure {
                     body
                 };
                 // What cannot be read became a dead letter when it came.
-                batch.add(&body, &message, sequence, stored_at, &record.zone).ok();
+                batch.add(&body, &message, sequence, stored_at, &record).ok();
             }
             bytes += message.body.len();
             if bytes > BATCH_BYTES {
@@ -48,9 +48,7 @@ impl Measure {
         batch.store(&self.state, place, &[epoch].into()).await?;
         let show = |record: &mut ZoneRecord| {
             // The zone may have been deleted meanwhile, and then counts from 0 again.
-            let shown = record.shown.max(epoch.min(record.epoch));
-            record.shown = shown;
-            record.series.retain(|series| series.epoch >= shown);
+            record.show(record.shown.max(epoch.min(record.epoch)));
         };
         let record = self.state.zones.update_existing(place, show).await?;
         for old in earlier..record.shown {

@@ -8,7 +8,7 @@ use smartfarm_schemas::ids::Place;
 use smartfarm_schemas::readings::{OTHER_DEVICES, Readings, Receipt};
 use smartfarm_schemas::time::Time;
 use smartfarm_schemas::wire::Malformed;
-use smartfarm_schemas::zones::{Probe, Zone, ZoneRecord};
+use smartfarm_schemas::zones::{Probe, ZoneRecord};
 use smartfarm_sensors::readings::{Body, Days, Gathered, holds_true};
 use smartfarm_sensors::series::share;
 use smartfarm_state::FarmState;
@@ -34,10 +34,10 @@ impl Batch {
         message: &Readings,
         sequence: u64,
         stored_at: Time,
-        zone: &Zone,
+        record: &ZoneRecord,
     ) -> Result<(), Malformed> {
-        let parsed = body.parse(message, zone, stored_at)?;
-        let receipt = self.points.add(parsed, message, sequence, stored_at);
+        let parsed = body.parse(message, &record.zone, stored_at)?;
+        let receipt = self.points.add(parsed, message, (sequence, stored_at), &record.expiry);
         self.receipts.insert(sequence, (message.clone(), Receipt { sequence, ..receipt }));
         Ok(())
     }

@@ -16,7 +16,7 @@ use smartfarm_schemas::time::Time;
 use smartfarm_sensors::readings::Body;
 use smartfarm_state::FarmState;
 
-const BETWEEN_PACKINGS: Duration = Duration::from_secs(600);
+const BETWEEN_ROUNDS: Duration = Duration::from_secs(600);
 
 #[derive(Clone)]
 pub struct Measure {
@@ -67,12 +67,17 @@ impl Measure {
         Self { state }
     }
 
-    /// Keeps the log of readings small. Any number of processes may do so.
-    pub async fn keep_packing(self) {
+    /// Packs old readings, and lets those expire that are to. Any number of processes may do so.
+    pub async fn keep_tidy(self) {
         loop {
-            tokio::time::sleep(BETWEEN_PACKINGS).await;
+            tokio::time::sleep(BETWEEN_ROUNDS).await;
             if let Err(error) = self.state.readings.pack_when_due(Time::now()).await {
                 tracing::warn!(%error, "old readings will be packed later");
+            }
+            for zone in self.state.zones.list(None).await.unwrap_or_default() {
+                if let Err(error) = self.state.retention.step(&zone, Time::now()).await {
+                    tracing::warn!(%error, "old readings will expire later");
+                }
             }
         }
     }
@@ -100,7 +105,7 @@ impl Measure {
                 unreadable => unreadable,
             };
             if let Err(cause) = body.and_then(|body| {
-                batch.add(&body, readings, job.sequence, job.stored_at.into(), &record.zone)
+                batch.add(&body, readings, job.sequence, job.stored_at.into(), &record)
             }) {
                 refused.push((*at, cause.0));
             }

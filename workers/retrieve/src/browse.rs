@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use smartfarm_language::{Glossary, clean};
+use smartfarm_ranking::Edge;
 use smartfarm_schemas::api::Filters;
 use smartfarm_schemas::ids::{FarmId, PassageId};
 use smartfarm_schemas::log::{Entity, EntityKind, Level};
@@ -51,7 +52,9 @@ impl Retrieve {
         let (catalog, all, id) = (&self.state.catalog, Filters::default(), &clean(id));
         let scope =
             within(STORE_TIMEOUT, catalog.view(farm, |records| scope(farm, records, &all))).await?;
-        let ties = self.ties(farm, id, &scope).await?;
+        let (found, truncated) =
+            within(STORE_TIMEOUT, self.surest_edges(farm, &[id], &scope)).await?;
+        let ties = self.ties(farm, id, found, &scope).await?;
 
         let evidence = ties.values().flat_map(|(_, passages)| passages.iter().take(MOST_EVIDENCE));
         let evidence = Vec::from_iter(evidence.copied().collect::<BTreeSet<_>>());
@@ -79,12 +82,18 @@ impl Retrieve {
         let ids = Vec::from_iter(ends.chain([id.as_str()]).collect::<BTreeSet<_>>());
         let mut entities = within(STORE_TIMEOUT, self.graph.entities(farm, &ids)).await?;
         entities.sort_by_key(|(entity, mentions)| (entity.id != *id, Reverse(*mentions)));
-        Ok(Neighbourhood { entities: entities.into_iter().map(shown).collect(), edges })
+        Ok(Neighbourhood { entities: entities.into_iter().map(shown).collect(), edges, truncated })
     }
 
-    async fn ties(&self, farm: &FarmId, id: &str, scope: &Scope) -> Result<Ties, String> {
+    async fn ties(
+        &self,
+        farm: &FarmId,
+        id: &str,
+        edges: Vec<Edge>,
+        scope: &Scope,
+    ) -> Result<Ties, String> {
         let (mut ties, mut neighbours) = (Ties::new(), BTreeSet::new());
-        for edge in within(STORE_TIMEOUT, self.edges(farm, &[id], scope)).await? {
+        for edge in edges {
             let other = if edge.subject == id { &edge.object } else { &edge.subject };
             neighbours.insert(other.clone());
             // The surest come first.

@@ -226,9 +226,11 @@ fn understood<S: SeriesSource>(
     Vec::from_iter(parts.into_iter().flatten()).join(" · ")
 }
 
-/// The highest and the lowest, if every one has a figure.
+/// The highest and the lowest, if every one has a figure for its whole window.
 fn comparison(words: Words, labelled: &[(String, &QueryResult)]) -> Option<String> {
-    let all = labelled.iter().map(|(label, result)| Some((label, *result, result.whole.value?)));
+    let figure =
+        |result: &QueryResult| result.whole.value.filter(|_| result.expired_before.is_none());
+    let all = labelled.iter().map(|(label, result)| Some((label, *result, figure(result)?)));
     let mut all = all.collect::<Option<Vec<_>>>()?;
     all.sort_by(|a, b| b.2.total_cmp(&a.2));
     let [(higher, result, high), .., (lower, _, low)] = all[..] else { return None };
@@ -253,7 +255,26 @@ impl<S: SeriesSource> Inquiry<'_, S> {
         self.told(aim, &query, &result, report).await
     }
 
+    /// If the window was cut, it says that first.
     async fn told(
+        &self,
+        aim: &Aim,
+        query: &SeriesQuery,
+        result: &QueryResult,
+        report: &mut Report,
+    ) -> Result<String, S::Error> {
+        let Some(Time(horizon)) = result.expired_before else {
+            return self.told_of_window(aim, query, result, report).await;
+        };
+        let day = self.words.days(&(horizon..horizon + 1), &self.zone.record.zone);
+        let expired = say!(self.words, "readings-expired", place = self.place(), day);
+        if result.whole.value.is_none() {
+            return Ok(expired);
+        }
+        Ok(format!("{expired} {}", self.told_of_window(aim, query, result, report).await?))
+    }
+
+    async fn told_of_window(
         &self,
         aim: &Aim,
         query: &SeriesQuery,

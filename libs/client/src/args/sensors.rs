@@ -125,6 +125,9 @@ pub struct ZoneArgs {
     /// How long a device may be silent; 0 for ever [default: by its own rhythm]
     #[arg(long, value_name = "MINUTES")]
     pub silent_after: Option<u32>,
+    /// Readings that are older give way to hourly roll-ups, for good; 0 keeps all [default: 0]
+    #[arg(long, value_name = "DAYS")]
+    pub keep_days: Option<u32>,
     /// A device whose silence is no news, and whose series take no room; may be repeated
     #[arg(long = "retire", value_name = "DEVICE")]
     pub retired: Vec<String>,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use smartfarm_schemas::readings::{Readings, Receipt};
+use smartfarm_schemas::retention::Expiry;
 use smartfarm_schemas::time::{DAY, Time};
 use smartfarm_schemas::zones::{Doubt, Probe, Series, ZoneRecord};
 
@@ -32,7 +33,17 @@ struct Points {
 }
 
 impl Gathered {
-    pub fn add(&mut self, parsed: Parsed, message: &Readings, sequence: u64, at: Time) -> Receipt {
+    pub fn add(
+        &mut self,
+        mut parsed: Parsed,
+        message: &Readings,
+        (sequence, at): (u64, Time),
+        expiry: &Expiry,
+    ) -> Receipt {
+        // What came in time is among the roll-ups, and is only being read again.
+        let is_late = sequence > expiry.closed_after;
+        let (first_day, mut most_dropped) =
+            (if is_late { expiry.closed_before } else { expiry.rolled_before }, 0);
         let mark = match (message.is_history, parsed.is_by_arrival) {
             (true, _) => Mark::Imported,
             (false, true) => Mark::Arrival,
@@ -53,15 +64,31 @@ impl Gathered {
             }
             points.messages += 1;
             points.is_imported |= message.is_history;
+            let mut dropped = 0;
             for (time, value) in samples {
                 let echo = parsed.lag.map(|lag| (time + lag, Mark::Echo));
                 for (time, mark) in [(time, mark)].into_iter().chain(echo) {
+                    if time / DAY < first_day {
+                        dropped += 1;
+                        continue;
+                    }
                     points.is_live |= mark != Mark::Imported && at.0 - time <= WIDEST_OFFSET;
                     let (offset, value) = ((time % DAY) as u32, value as f32);
                     let point = Point { offset, value, sequence, mark };
                     points.by_day.entry(time / DAY).or_default().push(point);
                 }
             }
+            most_dropped = most_dropped.max(dropped);
+        }
+        if most_dropped > 0 {
+            self.0.retain(|_, points| !points.by_day.is_empty());
+        }
+        if most_dropped > 0 && is_late {
+            let since = String::from(Time(first_day * DAY));
+            let cause = format!(
+                "this zone's readings from before {since} have expired: import older ones into another zone"
+            );
+            parsed.receipt.reject_many(most_dropped, cause);
         }
         parsed.receipt
     }
@@ -127,7 +154,7 @@ mod tests {
                 let body = format!("{{\"temperature\": {value}}}");
                 let message = Readings::new(place, "probe".parse().unwrap(), body.into());
                 let parsed = Body::of(&message.body).unwrap().parse(&message, &record.zone, at);
-                points.add(parsed.unwrap(), &message, day as u64, at);
+                points.add(parsed.unwrap(), &message, (day as u64, at), &record.expiry);
             }
             points.admit(&mut record, 0);
             record.series[0].doubt

@@ -1,12 +1,13 @@
-//! Moves the log's oldest messages into packs, which take a small part of their room.
+//! Moves the log's oldest messages into packs, which take a small part of their room, and drops packs that have expired.
 
 use std::collections::BTreeMap;
 use std::time::SystemTime;
 
-use smartfarm_jetstream::streams::next_message;
+use smartfarm_jetstream::streams::{next_message, stored_message};
 use smartfarm_jetstream::topology::{PACKED, READINGS};
 use smartfarm_jetstream::{BusError, Doing};
 use smartfarm_schemas::StageName;
+use smartfarm_schemas::ids::Place;
 use smartfarm_schemas::time::{DAY, Time};
 use smartfarm_sensors::readings::Body;
 
@@ -27,6 +28,29 @@ impl ReadingsLog {
         let oldest = next_message(&self.stream, ALL, 1).await?;
         if oldest.is_some_and(|own| Time::from(SystemTime::from(own.time)).0 < now.0 - 2 * DAY) {
             while self.pack_some(Time(now.0 - DAY)).await? {}
+        }
+        Ok(())
+    }
+
+    /// Of those that hold only what came `before`, each device's last with a CSV header stays, for the rows after it.
+    pub(crate) async fn drop_packs(&self, place: &Place, before: Time) -> Result<(), BusError> {
+        let (filter, mut passed, mut with_header) =
+            (packed_subject(place, "*"), 0, BTreeMap::new());
+        while let Some(stored) = next_message(&self.packed, &filter, passed + 1).await? {
+            passed = stored.sequence;
+            let all = pack::open(&stored_message(&stored))?;
+            // Packs are nearly in order of time, and one that is left goes a day later.
+            if all.iter().any(|kept| kept.stored_at >= before) {
+                break;
+            }
+            let has_header = all.iter().any(|Kept { message, .. }| {
+                !message.is_history && matches!(Body::of(&message.body), Ok(Body::Table(_)))
+            });
+            let unneeded =
+                if has_header { with_header.insert(stored.subject, passed) } else { Some(passed) };
+            if let Some(sequence) = unneeded {
+                self.packed.delete_message(sequence).await.doing("drop expired readings")?;
+            }
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smartfarm_jetstream::topology::{
     ALERTING, ALERTS, CATALOG, FOLLOWED, INBOX, ORIGINALS, PACKED, PRODUCTS, READINGS, RECIPIENTS,
-    SETTINGS, TOKENS, ZONES,
+    ROLL_UPS, SETTINGS, TOKENS, ZONES,
 };
 use smartfarm_jetstream::{Bus, Doing, SnapshotLabel};
 use smartfarm_schemas::StageName;
@@ -36,10 +36,10 @@ fn member(stream: &str) -> String {
     format!("streams/{stream}.tar.s2")
 }
 
-/// The streams are copied in turn, so it starts again if a document changes meanwhile.
+/// The streams are copied in turn, so it starts again if a document changes or readings expire meanwhile.
 pub async fn back_up(bus: &Bus, profile: Value, file: &File) -> Result<()> {
     for _ in 0..MOST_TRIES {
-        let before = document_changes(bus).await?;
+        let before = joint_changes(bus).await?;
         let mut file = file.try_clone()?;
         file.set_len(0).and_then(|()| file.rewind())?;
         let (mut archive, mut streams) = (Writer::new(file), BTreeMap::new());
@@ -48,7 +48,7 @@ pub async fn back_up(bus: &Bus, profile: Value, file: &File) -> Result<()> {
             archive.add(&member(&name), snapshot)?;
             streams.insert(name, label);
         }
-        if document_changes(bus).await? == before {
+        if joint_changes(bus).await? == before {
             let label = Label { format: FORMAT, taken: Time::now(), profile, streams };
             archive.add_bytes(LABEL, &to_json(&label))?;
             return Ok(archive.finish()?.sync_all()?);
@@ -122,10 +122,12 @@ async fn stored_streams(bus: &Bus) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// Grows with every upload, deletion and step of a document.
-async fn document_changes(bus: &Bus) -> Result<u64> {
+/// Grows with every upload, deletion and step of a document, and with every roll-up.
+async fn joint_changes(bus: &Bus) -> Result<u64> {
     let mut changes = 0;
-    for name in [INBOX, &format!("KV_{CATALOG}"), &format!("OBJ_{ORIGINALS}")] {
+    for name in
+        [INBOX, &format!("KV_{CATALOG}"), &format!("OBJ_{ORIGINALS}"), &format!("KV_{ROLL_UPS}")]
+    {
         let stream = bus.jetstream.get_stream(name).await.doing("open a stream")?;
         changes += stream.cached_info().state.last_sequence;
     }

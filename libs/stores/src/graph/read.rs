@@ -12,13 +12,18 @@ use crate::{Census, Held, Scope, StoreError};
 /// An entity in more passages than this costs too much even to look through.
 const LARGEST_DEGREE: usize = 1000;
 const MOST_LINKS: usize = 3000;
-const MOST_EDGES: usize = 400;
 
 const LINK: &str = "link:MENTIONS|LINKS_TO|TAGGED_WITH|KNOWN_AS";
+/// A row for each link would take longer to send and to parse than to find.
+const LINKS_BY_ENTITY: &str =
+    "name, degree, string.join(collect(CASE WHEN about THEN id + '!' ELSE id END), ' ')";
 pub(super) const DEGREE: &str =
     "indegree(entity, 'MENTIONS', 'LINKS_TO', 'TAGGED_WITH', 'KNOWN_AS')";
 
 impl Graph {
+    /// Of [`Self::edges`], each passage's counting as one.
+    pub const MOST_EDGES: usize = 400;
+
     /// The passages of these entities, those of rare entities first. Of a hub, only the passages that are about it.
     pub async fn links_of_entities(
         &self,
@@ -30,10 +35,14 @@ impl Graph {
             "UNWIND $entities AS entity_id MATCH (entity:Entity {{id: entity_id}})
              WITH entity, {DEGREE} AS degree WHERE degree <= {LARGEST_DEGREE}
              MATCH (entity)<-[{LINK}]-(chunk) WHERE (degree <= {HUB_DEGREE} OR link.about) AND {}
-             RETURN chunk.id, entity.id, link.about, degree ORDER BY degree, chunk.id LIMIT {MOST_LINKS}",
+             WITH chunk.id AS id, entity.id AS name, link.about AS about, degree
+             ORDER BY degree, id LIMIT {MOST_LINKS} RETURN {LINKS_BY_ENTITY}",
             in_scope("chunk")
         );
-        self.read(farm, &cypher, with_scope(entities, scope), link).await
+        let mut links =
+            self.read(farm, &cypher, with_scope(entities, scope), links).await?.concat();
+        links.sort_by_cached_key(|link| (link.degree, link.passage.to_string()));
+        Ok(links)
     }
 
     pub async fn links_of_passages(
@@ -44,10 +53,11 @@ impl Graph {
         let cypher = format!(
             "UNWIND $chunks AS chunk_id MATCH (chunk:Chunk {{id: chunk_id}})
              WITH chunk MATCH (chunk)-[{LINK}]->(entity)
-             RETURN chunk.id, entity.id, link.about, {DEGREE} ORDER BY entity.id"
+             WITH chunk.id AS id, entity.id AS name, link.about AS about, {DEGREE} AS degree
+             RETURN {LINKS_BY_ENTITY} ORDER BY name"
         );
         let chunks: Vec<String> = passages.iter().map(PassageId::to_string).collect();
-        self.read(farm, &cypher, json!({"chunks": chunks}), link).await
+        Ok(self.read(farm, &cypher, json!({"chunks": chunks}), links).await?.concat())
     }
 
     /// Every chunk of a farm. It comes as one row, since a server may cut a long result short.
@@ -81,9 +91,10 @@ impl Graph {
              WITH entity MATCH (entity)-[edge:{}]-() WHERE edge.evidence IS NOT NULL AND {}
              WITH DISTINCT edge
              RETURN edge.evidence, startNode(edge).id, type(edge), endNode(edge).id, edge.confidence, edge.level
-             ORDER BY edge.confidence DESC, edge.evidence LIMIT {MOST_EDGES}",
+             ORDER BY edge.confidence DESC, edge.evidence LIMIT {}",
             Predicate::ALL.map(Predicate::as_str).join("|"),
-            in_scope("edge")
+            in_scope("edge"),
+            Self::MOST_EDGES
         );
         self.read(farm, &cypher, with_scope(entities, scope), edge).await
     }
@@ -114,14 +125,17 @@ pub(super) fn with_scope(entities: &[&str], scope: &Scope) -> Value {
     json!({"entities": entities, "documents": scope.documents, "kinds": scope.kinds, "hidden": scope.hidden_revisions})
 }
 
-fn link(row: &[FalkorValue]) -> Option<Link> {
-    let [passage, entity, is_about, degree] = row else { return None };
-    Some(Link {
-        passage: passage.as_string()?.parse().ok()?,
-        entity: entity.as_string()?.clone(),
-        is_about: is_about.to_bool().unwrap_or(false),
-        degree: degree.to_i64()? as usize,
-    })
+fn links(row: &[FalkorValue]) -> Option<Vec<Link>> {
+    let [entity, degree, passages] = row else { return None };
+    let link = |passage: &str| {
+        Some(Link {
+            passage: passage.trim_end_matches('!').parse().ok()?,
+            entity: entity.as_string()?.clone(),
+            is_about: passage.ends_with('!'),
+            degree: degree.to_i64()? as usize,
+        })
+    };
+    Some(passages.as_string()?.split(' ').filter_map(link).collect())
 }
 
 fn edge(row: &[FalkorValue]) -> Option<Edge> {
