@@ -98,6 +98,26 @@ async fn every_door_shows_the_closest_pages_and_none_gives_them_as_the_answer() 
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn of_long_units_fewer_are_read() {
+    let system = System::start();
+    let read = async |name: &str, tail: &str| {
+        let bed = |bed| format!("## Bed {bed}\n\nWater the melons of bed {bed} at dawn{tail}.\n\n");
+        system.ingest(name, String::from_iter((0..12).map(bed))).await;
+        let asked =
+            json!({"question": "When are melons watered?", "explain": true, "documents": [name]});
+        let units = system.post("ask", asked).await["explanation"]["units"].take();
+        units
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|unit| unit["features"]["verdict"].is_number())
+            .count()
+    };
+    assert_eq!(read("short.md", "").await, 10);
+    assert_eq!(read("long.md", &", and then a little more".repeat(12)).await, 5);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn the_adapted_reader_scores_as_it_did_in_training() {
     let reader = load_reranker(&installed("reader"), 0).await.unwrap();
     let reference: Vec<(String, String, f32)> =

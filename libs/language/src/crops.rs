@@ -1,9 +1,13 @@
 //! Which crop a name means. How a name ends says nothing: a sweet potato is no potato.
 
+use std::collections::{BTreeMap, HashMap};
+use std::sync::LazyLock;
+
 use smartfarm_schemas::log::EntityKind;
 
+use crate::keywords::entity_term;
 use crate::words::words;
-use crate::{Glossary, is_hangul};
+use crate::{Glossary, Term, is_hangul};
 
 /// Each with the crop of which it is a variety.
 const VARIETIES: [(&str, &str); 2] = [("cherry tomato", "tomato"), ("beefsteak tomato", "tomato")];
@@ -44,6 +48,15 @@ pub fn are_related_crops(a: &str, b: &str) -> bool {
 }
 
 impl Glossary {
+    /// The ids of the crops that a text with these keywords names.
+    pub fn crops_among(keywords: &BTreeMap<Term, f32>) -> Vec<&'static str> {
+        static CROPS: LazyLock<HashMap<Term, &str>> = LazyLock::new(|| {
+            let all = Glossary::built_in().entities().filter(|own| own.kind == EntityKind::Crop);
+            all.map(|crop| (entity_term(crop), crop.id.as_str())).collect()
+        });
+        keywords.keys().filter_map(|term| CROPS.get(term).copied()).collect()
+    }
+
     /// The crop that a zone's setting names in full. A cultivar may stand beside it, as in "tomato
     /// (Dafnis)" or "설향 딸기".
     pub fn known_crop(&self, name: &str) -> Option<&str> {

@@ -26,6 +26,8 @@ pub struct Glossary {
     stems: HashMap<String, usize>,
     /// The first word of each of both. Most words begin no name, and are passed over at once.
     openings: HashSet<String>,
+    /// By its first syllable, the lengths that a Korean name has, each as one bit.
+    lengths: HashMap<char, u32>,
     /// By entity id, the names that a farm has added. The keyword index knows them only as words.
     added: HashMap<String, Vec<String>>,
     /// The edges that a farm has called wrong.
@@ -46,9 +48,9 @@ impl Glossary {
     }
 
     fn parse(table: &str) -> Result<Self, String> {
-        let (entities, aliases, stems, openings, added, unlinked) = Default::default();
+        let (entities, aliases, stems, openings, lengths, added, unlinked) = Default::default();
         let (mut glossary, mut by_stems) =
-            (Self { entities, aliases, stems, openings, added, unlinked }, Vec::new());
+            (Self { entities, aliases, stems, openings, lengths, added, unlinked }, Vec::new());
         for row in table.lines().skip(1) {
             let [kind, english, korean] = row.split('\t').collect::<Vec<_>>()[..] else {
                 return Err(format!("{row:?} does not have three columns"));
@@ -56,7 +58,7 @@ impl Glossary {
             let name = english.split('|').next().unwrap_or_default().to_owned();
             for alias in english.split('|').chain(korean.split('|')) {
                 let words = words(alias);
-                glossary.openings.extend(openings_of(&words));
+                glossary.note_opening(&words);
                 glossary
                     .aliases
                     .entry(key(&words, english::singular))
@@ -152,15 +154,29 @@ impl Glossary {
 
     fn give(&mut self, name: &str, at: usize) {
         let words = words(name);
-        self.openings.extend(openings_of(&words));
+        self.note_opening(&words);
         self.aliases.insert(key(&words, english::singular), at);
         self.stems.insert(key(&words, english::stem), at);
         self.added.values_mut().for_each(|names| names.retain(|other| other != name));
         self.added.entry(self.entities[at].id.clone()).or_default().push(name.to_owned());
     }
 
+    fn note_opening(&mut self, name: &[Word]) {
+        let first = &name[..name.len().min(1)];
+        let reductions = [english::singular, english::stem].into_iter();
+        self.openings.extend(reductions.flat_map(|reduce| key_parts(first, reduce)));
+        let syllables = Vec::from_iter(spelled_out(name).chars());
+        if (1..=LONGEST_ALIAS_SYLLABLES).contains(&syllables.len()) {
+            *self.lengths.entry(syllables[0]).or_default() |= 1 << syllables.len();
+        }
+    }
+
     pub(crate) fn added_names(&self, entity: &Entity) -> &[String] {
         self.added.get(&entity.id).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn entities(&self) -> impl Iterator<Item = &Entity> {
+        self.entities.iter()
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
@@ -220,11 +236,6 @@ fn parse_kind(kind: &str) -> Result<EntityKind, String> {
         "concept" => EntityKind::Concept,
         _ => return Err(format!("{kind:?} is not a type")),
     })
-}
-
-fn openings_of(name: &[Word]) -> impl Iterator<Item = String> {
-    let first = &name[..name.len().min(1)];
-    [english::singular, english::stem].into_iter().flat_map(|reduce| key_parts(first, reduce))
 }
 
 fn key_parts(words: &[Word], reduce: fn(&str) -> String) -> Vec<String> {
@@ -293,17 +304,21 @@ fn match_korean<'a>(
     };
     let longest_from = |at: usize| {
         let limit = if starts_word(at) { syllables.len() } else { word_end(at) };
+        let lengths = syllables.get(at).and_then(|(first, _)| glossary.lengths.get(first));
         (at + 1..=limit.min(at + LONGEST_ALIAS_SYLLABLES))
             .rev()
+            .filter(move |end| lengths.is_some_and(|bits| bits >> (end - at) & 1 == 1))
             .filter_map(move |end| Some((glossary.get(&text(at..end))?, end)))
     };
 
     let (mut at, mut previous_end) = (0, usize::MAX);
     while at < syllables.len() {
         let word = syllables[at].1;
-        let after_name = previous_end <= at && at - previous_end <= 2 && {
-            let between = text(previous_end..at);
-            between.is_empty() || korean::is_particle(&between)
+        let after_name = || {
+            previous_end == at
+                || (previous_end < at
+                    && at - previous_end <= 2
+                    && korean::is_particle(&text(previous_end..at)))
         };
         let is_a_name_here = |entity: &Entity, end: usize| {
             let rest = text(end..word_end(end - 1).min(end + 5));
@@ -315,9 +330,9 @@ fn match_korean<'a>(
                 // Short crop names are also the start of ordinary words, as 가지 is of 가지고.
                 2 if entity.kind == EntityKind::Crop => {
                     let counted = word > 0 && korean::is_quantity(&phrase[word - 1].folded);
-                    (starts_word(at) || after_name) && !counted && (ends_word || compounds())
+                    (starts_word(at) || after_name()) && !counted && (ends_word || compounds())
                 }
-                2 => starts_word(at) || after_name || ends_word,
+                2 => starts_word(at) || after_name() || ends_word,
                 _ => true,
             }
         };

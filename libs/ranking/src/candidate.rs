@@ -106,7 +106,7 @@ impl Candidate {
             coverage: question.coverage(&passage.sparse, rarity),
             subjects_missed: question.subjects_missed(&passage.sparse, rarity),
             is_foreign: Language::of(&source.text) != question.language,
-            is_other_crop: is_other_crop(question, source),
+            is_other_crop: is_other_crop(question, &passage),
             reach: Reach::default(),
             signals: Signals::ZERO,
             score: 0.0,
@@ -136,7 +136,10 @@ impl Candidate {
 }
 
 /// Whether the question or its zone names crops, and the passage is about others only.
-fn is_other_crop(question: &Question, source: &Source) -> bool {
+fn is_other_crop(
+    question: &Question,
+    StoredPassage { source, sparse, .. }: &StoredPassage,
+) -> bool {
     let is_crop = |entity: &Entity| entity.kind == EntityKind::Crop;
     let mut asked: Vec<&String> =
         question.names.iter().filter(|entity| is_crop(entity)).map(|crop| &crop.id).collect();
@@ -144,18 +147,14 @@ fn is_other_crop(question: &Question, source: &Source) -> bool {
     if asked.is_empty() {
         return false;
     }
-    let crops = |text: &str| -> Vec<Entity> {
-        let found = Glossary::built_in().find_entities(text).into_iter();
-        found.map(|found| found.entity).filter(is_crop).collect()
-    };
-    let text = format!("{}\n{}", source.trail().join("\n"), source.text);
-    let mut written = crops(&text);
+    let mut written = Glossary::crops_among(sparse);
     if written.is_empty() {
-        written = crops(&source.document.as_str().replace('_', " "));
+        written = Glossary::crops_among(&bm25_weights(&source.document.as_str().replace('_', " ")));
     }
+    let text = || format!("{}\n{}", source.trail().join("\n"), source.text).to_lowercase();
     let is_written = |asked: &&String| match Glossary::built_in().known_crop(asked) {
-        Some(_) => written.iter().any(|crop| are_related_crops(asked, &crop.id)),
-        None => text.to_lowercase().contains(asked.as_str()),
+        Some(_) => written.iter().any(|crop| are_related_crops(asked, crop)),
+        None => text().contains(asked.as_str()),
     };
     !written.is_empty() && !asked.iter().any(is_written)
 }

@@ -42,7 +42,7 @@ impl Retrieve {
         let asked = Asked { text, sought: &found.asked, treatment, glossary, filters };
         let mut reading = Reading::skim(asked, &found.ranked);
         if let Some(reader) = self.models.reader.as_ref().filter(|_| filters.takes(Step::Rerank)) {
-            let texts = reading.texts();
+            let texts = reading.narrow();
             let scores = self.turns.at_model(farm, reader.score(text, &texts));
             let (verdicts, took) = timed(within(RERANK_TIMEOUT, scores)).await;
             count_time("rerank", took);

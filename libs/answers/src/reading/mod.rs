@@ -25,8 +25,11 @@ use vetoes::{Veto, Vetoes};
 use crate::quotes::{headed, overlaps_any};
 
 const SKIMMED_PASSAGES: usize = 12;
-/// Sixteen gave no more right answers.
-const READ_UNITS: usize = 10;
+const SHORTLISTED_UNITS: usize = 10;
+/// What the model reads for one question: about 550 tokens, and so seven units as a rule.
+const READ_BYTES: usize = 2000;
+/// It reads no further into a question and a unit.
+const WINDOW_BYTES: usize = 640;
 const KEPT_PASSAGES: usize = 5;
 /// Two passages that share this much of their terms, and all their figures, say the same.
 const NEAR_DUPLICATE: f32 = 0.85;
@@ -86,7 +89,7 @@ impl<'a> Reading<'a> {
             let probability = if veto.is_some() { 0.0 } else { probability };
             contenders.push(Contender { candidate, unit, shown, features, veto, probability });
             allowed += usize::from(veto.is_none());
-            if allowed == READ_UNITS {
+            if allowed == SHORTLISTED_UNITS {
                 break;
             }
         }
@@ -103,13 +106,23 @@ impl<'a> Reading<'a> {
         reading
     }
 
-    /// What the model is to read.
-    pub fn texts(&self) -> Vec<String> {
-        let likeliest = self.contenders.iter().take_while(|own| own.veto.is_none());
-        likeliest.map(|contender| self.text_of(contender)).collect()
+    /// Keeps the likeliest units that the model has time for, and returns what it is to read.
+    pub fn narrow(&mut self) -> Vec<String> {
+        let (mut room, mut texts) = (READ_BYTES, Vec::new());
+        for contender in std::mem::take(&mut self.contenders) {
+            if contender.veto.is_none() {
+                let text = self.text_of(&contender);
+                let size = WINDOW_BYTES.min(self.asked.text.len() + text.len());
+                let Some(left) = room.checked_sub(size) else { continue };
+                room = left;
+                texts.push(text);
+            }
+            self.contenders.push(contender);
+        }
+        texts
     }
 
-    /// Takes the model's score for each of [`Self::texts`].
+    /// Takes the model's score for each text that [`Self::narrow`] gave.
     pub fn judge(&mut self, verdicts: &[f32]) {
         let rivalry = |own: &Contender<'_>| {
             let others = self.contenders.iter().zip(verdicts);
