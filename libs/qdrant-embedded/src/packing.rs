@@ -10,8 +10,12 @@ use qdrant_edge::{
 };
 use smartfarm_stores::vectors::DENSE;
 
-/// A smaller farm is quick enough as it is. A larger one is packed again after as many new vectors.
+/// A smaller farm is quick enough as it is.
 const LARGE_FARM: usize = 20_000;
+/// A larger one is packed again after so many new vectors.
+const BETWEEN_PACKINGS: usize = 10_000;
+/// Packs are merged only up to this size, since a merge holds all of them in memory twice.
+const LARGEST_PACK_KILOBYTES: usize = 32 << 10;
 const OVERSAMPLING: f64 = 2.0;
 
 pub struct Packer {
@@ -29,7 +33,9 @@ impl Packer {
             let bytes = ScalarQuantizationConfig { r#type, quantile: None, always_ram };
             (dense.on_disk, dense.quantization_config) = (Some(true), Some(bytes.into()));
         }
+        config.sparse_vectors.values_mut().for_each(|keywords| keywords.on_disk = Some(true));
         config.hnsw_config.m = 0;
+        config.optimizers.max_segment_size = Some(LARGEST_PACK_KILOBYTES);
         // In kilobytes. When to pack is decided here, by the count.
         config.optimizers.indexing_threshold = Some(1);
         Ok(Some(config))
@@ -49,7 +55,7 @@ impl Packer {
     /// Nothing else may write meanwhile. Searches go on.
     pub fn count_in(&mut self, shard: &EdgeShard, vectors: usize) {
         self.unpacked += vectors;
-        if vectors == 0 || self.unpacked < LARGE_FARM {
+        if vectors == 0 || self.unpacked < BETWEEN_PACKINGS {
             return;
         }
         self.unpacked = 0;
@@ -59,6 +65,17 @@ impl Packer {
                 tracing::warn!("cannot pack {}: {error}", shard.path().display());
             }
             shard.flush();
+            give_memory_back();
         }
+    }
+}
+
+/// glibc would keep all that the unpacked index took.
+fn give_memory_back() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code)]
+    // SAFETY: it takes a plain number, and frees only pages that hold nothing.
+    unsafe {
+        libc::malloc_trim(0);
     }
 }
