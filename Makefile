@@ -86,14 +86,13 @@ compare: binary
 measure-edge: binary
 	"$(BINARY)" eval greenhouse "$(GUIDES)" --models edge --limit 60 $(ARGS)
 
-## Make 2,000 faults, with network partitions, in pieces of 100. It needs root, and goes on from the last piece that passed.
+## Make 2,000 faults, with network partitions, in pieces of 100. It needs root, and leaves out the pieces that have passed.
 test-faults: SEEDS ?= $(shell seq 20)
+test-faults: AT_ONCE ?= 7
 test-faults: binary
-	@passed="$(SMARTFARM_CACHE_DIR)/faults/$$(sha256sum <"$(BINARY)" | cut -c1-16)" && mkdir -p "$$passed" && \
-	for seed in $(SEEDS); do \
-	  test -f "$$passed/$$seed" || FAULTS=100 SEED=$$seed PARTITIONS=1 $(MAKE) test-system FILTER=a_cluster_under_faults || exit; \
-	  touch "$$passed/$$seed"; \
-	done
+	@"$(BINARY)" setup --models small --llm-model HuggingFaceTB/SmolLM2-135M-Instruct --vision-model HuggingFaceTB/SmolVLM-256M-Instruct >&2
+	@tests=$$(cargo test $(CARGO_FLAGS) --test system --no-run --message-format json | sed -n 's/.*"executable":"\([^"]*\/system-[^"]*\)".*/\1/p') && \
+	scripts/run-faults "$$tests" $(AT_ONCE) $(SEEDS)
 
 ## Run each reader, or those in ARGS, under a fuzzer for ten minutes.
 fuzz: tools
