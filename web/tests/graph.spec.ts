@@ -82,6 +82,33 @@ test('a list says how long it is, and shows the rest', async ({ page, system }) 
   await expect(chips).toContainText([/ladyb|phytoseiulus|predatory/i]);
 });
 
+for (const [locale, notice] of [
+  ['en-GB', 'may have more relations'],
+  ['ko-KR', '관계가 더 있을 수 있습니다'],
+] as const) {
+  test.describe(`in ${locale}`, () => {
+    test.use({ locale });
+
+    test('an entity with too many statements says so', async ({ page, system }) => {
+      const farm = new Farm(system.url, 'truncated');
+      const sections = Array.from(
+        { length: 450 },
+        (_, at) => `## Note ${at}\n\nHigh humidity causes leaf mould on tomato.`,
+      );
+      const guide = Buffer.from([BERRIES, '# Tomato', ...sections].join('\n\n'));
+      await farm.call('PUT', 'documents/long.md', guide);
+      await expect
+        .poll(() => farm.call('GET', 'documents/long.md'))
+        .toMatchObject({ state: 'searchable' });
+      await page.goto(farm.page('graph?entity=leaf mould'));
+      await expect(page.getByText(notice)).toBeVisible();
+      await page.goto(farm.page('graph?entity=strawberry'));
+      await expect(page.getByRole('region', { name: /^(strawberry|딸기)$/i })).toBeVisible();
+      await expect(page.getByText(notice)).toHaveCount(0);
+    });
+  });
+}
+
 test.describe('on a Korean phone', () => {
   test.use({ locale: 'ko-KR', viewport: PHONE });
 

@@ -5,8 +5,8 @@ import { entityTypes } from '../i18n/terms';
 import { navigate } from '../state/route';
 import { useSession } from '../state/session';
 import { Button } from '../ui/Button';
-import { Empty, Loaded } from '../ui/states';
-import { combine, edgeId } from './entities';
+import { Empty, Loaded, Notice } from '../ui/states';
+import { combine, edgeId, entityName } from './entities';
 import { EntitySearch } from './EntitySearch';
 import { EvidenceDialog } from './EvidenceDialog';
 import { MergeDialog } from './MergeDialog';
@@ -80,6 +80,7 @@ export function Explorer({
               </label>
             ))}
         </fieldset>
+        {hood.truncated && <Notice>{words.truncated(entityName(centre))}</Notice>}
         <div class={showsMap ? 'explorer' : undefined}>
           {showsMap && (
             <NetworkMap graph={graph} selected={centre.id} onEntity={expand} onEdge={setExamined}>

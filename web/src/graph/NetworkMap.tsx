@@ -1,19 +1,18 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Neighbourhood } from '../api/types';
 import { language, theme } from '../state/preferences';
 import { useResource } from '../state/useResource';
 import { useWidth } from '../state/useWidth';
 import { Button } from '../ui/Button';
 import { Failure } from '../ui/states';
-import { edgeId } from './entities';
+import { type Drawn, edgeId } from './entities';
 import type { Network, Taps } from './network';
 import { words } from './words';
 
 const ZOOM_STEP = 1.3;
 
 interface Props extends Taps {
-  graph: Neighbourhood;
+  graph: Drawn;
   selected: string;
   children: ComponentChildren;
 }

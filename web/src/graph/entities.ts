@@ -35,7 +35,7 @@ export function ownEdges({ entities, edges }: Neighbourhood, hiddenTypes: string
     .sort((a, b) => looseness(a) - looseness(b) || b.confidence - a.confidence);
 }
 
-export interface Drawn extends Neighbourhood {
+export interface Drawn extends Omit<Neighbourhood, 'truncated'> {
   leftOut: number;
 }
 

@@ -1,10 +1,9 @@
 // Loaded on demand, with Cytoscape.js.
 
 import cytoscape from 'cytoscape';
-import type { Neighbourhood } from '../api/types';
 import { predicates } from '../i18n/terms';
 import { themeColour } from '../state/preferences';
-import { edgeId, entityName, LOOSE_PREDICATE } from './entities';
+import { type Drawn, edgeId, entityName, LOOSE_PREDICATE } from './entities';
 import { causesAtLevel } from './words';
 
 const PADDING = 14;
@@ -103,7 +102,7 @@ export class Network {
     });
   }
 
-  show({ entities, edges }: Neighbourhood, selected: string): void {
+  show({ entities, edges }: Drawn, selected: string): void {
     const { core } = this;
     // Entities are named by documents, so their ids stay out of Cytoscape's own id space.
     const nodeIds = new Map(entities.map(({ id }, index) => [id, `n${index}`]));

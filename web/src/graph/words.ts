@@ -75,6 +75,10 @@ export const words = bilingual({
     (subject: string, predicate: string) => `${subject} ${predicate}`,
     (subject: string, predicate: string) => `${subject} 시 ${predicate}`,
   ],
+  truncated: [
+    (name: string) => `“${name}” may have more relations, less sure than those shown.`,
+    (name: string) => `‘${name}’ 항목에는 표시된 것보다 신뢰도가 낮은 관계가 더 있을 수 있습니다.`,
+  ],
   noRelations: ['No relations of the types shown.', '표시할 관계가 없습니다.'],
   evidence: ['Evidence', '근거'],
   noEvidence: ['No passage is available for this.', '보여 드릴 근거 문단이 없습니다.'],

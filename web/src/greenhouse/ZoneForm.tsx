@@ -33,6 +33,7 @@ export function ZoneForm({ zone, takenIds = [], onChange, onSaved, onClose }: Pr
   const [id, setId] = useState(zone?.id ?? '');
   const { draft, setDraft, ...editor } = useZoneEditor(zone);
   const [isDeleting, setIsDeleting] = useState(false);
+  const [isKeepingLess, setIsKeepingLess] = useState(false);
   const saving = useAction();
   const isTaken = takenIds.includes(id) && !saving.isBusy;
   const bind = (name: Field): { value: string; onValue: (text: string) => void } => ({
@@ -46,6 +47,7 @@ export function ZoneForm({ zone, takenIds = [], onChange, onSaved, onClose }: Pr
     onSaved?.(id);
     onClose();
   };
+  const submit = (): void => (editor.deletesReadings ? setIsKeepingLess(true) : saving.run(save));
   const remove = async (): Promise<void> => {
     await api.deleteZone(id);
     navigate('greenhouse');
@@ -66,7 +68,7 @@ export function ZoneForm({ zone, takenIds = [], onChange, onSaved, onClose }: Pr
   }
   return (
     <Dialog title={zone ? words.editZone : words.addZone} subtitle={zone?.id} onClose={onClose}>
-      <Form onSubmit={() => saving.run(save)}>
+      <Form onSubmit={submit}>
         {!zone && (
           <TextField
             label={words.id}
@@ -144,6 +146,13 @@ export function ZoneForm({ zone, takenIds = [], onChange, onSaved, onClose }: Pr
               options={[['', words.automatic], ...optionsOf(dateOrders)]}
               {...bind('dateOrder')}
             />
+            <TextField
+              label={words.keepDays}
+              hint={words.keepDaysHint}
+              type="number"
+              min={0}
+              {...bind('keepDays')}
+            />
           </div>
         </details>
         {editor.conflict && <ZoneConflict conflict={editor.conflict} />}
@@ -159,6 +168,15 @@ export function ZoneForm({ zone, takenIds = [], onChange, onSaved, onClose }: Pr
           </Button>
         </div>
       </Form>
+      {isKeepingLess && (
+        <Confirm
+          title={words.keepLess}
+          message={words.keepLessMessage(Number(draft.keepDays))}
+          verb={words.saveAndDelete}
+          onConfirm={() => Promise.resolve(saving.run(save))}
+          onClose={() => setIsKeepingLess(false)}
+        />
+      )}
     </Dialog>
   );
 }

@@ -18,6 +18,7 @@ const FIELDS = [
   'silentAfter',
   'retired',
   'dateOrder',
+  'keepDays',
 ] as const;
 
 /** Each is also the key of its label in `words`. */
@@ -57,6 +58,7 @@ export function draftOf(zone?: Zone): Draft {
     silentAfter: String(zone?.silent_after_minutes ?? ''),
     retired: zone?.retired_devices.join(', ') ?? '',
     dateOrder: zone?.date_order ?? '',
+    keepDays: String(zone?.keep_days ?? ''),
   };
 }
 
@@ -78,7 +80,13 @@ export function settingsOf(draft: Draft, base?: Zone): ZoneSettings {
     silent_after_minutes: optionalNumber(draft.silentAfter),
     retired_devices: commaList(draft.retired),
     date_order: (draft.dateOrder || null) as Zone['date_order'],
+    keep_days: optionalNumber(draft.keepDays),
   };
+}
+
+/** Whether saving would let readings expire that `base` keeps. */
+export function keepsLess(draft: Draft, base?: Zone): boolean {
+  return (optionalNumber(draft.keepDays) ?? Infinity) < (base?.keep_days ?? Infinity);
 }
 
 export function changesBetween(base: Zone, now: Zone, typed: Draft): Change[] {

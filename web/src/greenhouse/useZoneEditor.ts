@@ -2,7 +2,15 @@ import { useState } from 'preact/hooks';
 import { ApiError } from '../api/http';
 import type { Zone } from '../api/types';
 import { useSession } from '../state/session';
-import { type Change, changesBetween, type Draft, draftOf, merged, settingsOf } from './draft';
+import {
+  type Change,
+  changesBetween,
+  type Draft,
+  draftOf,
+  keepsLess,
+  merged,
+  settingsOf,
+} from './draft';
 
 /** Why the last save stored nothing. */
 export type Conflict = Change[] | 'deleted' | 'taken';
@@ -11,6 +19,7 @@ interface ZoneEditor {
   draft: Draft;
   setDraft: (change: (old: Draft) => Draft) => void;
   conflict: Conflict | undefined;
+  deletesReadings: boolean;
   /** Returns whether it was stored. */
   save: (id: string) => Promise<boolean>;
 }
@@ -49,5 +58,5 @@ export function useZoneEditor(opened?: Zone): ZoneEditor {
     setConflict(found);
     return !found;
   };
-  return { draft, setDraft, conflict, save };
+  return { draft, setDraft, conflict, deletesReadings: keepsLess(draft, base), save };
 }

@@ -132,6 +132,25 @@ export const words = bilingual({
     '응답이 없어도 알리지 않습니다. 센서 ID를 쉼표로 나눠 적습니다.',
   ],
   dateOrder: ['Order of dates in logs', '기록 파일의 날짜 순서'],
+  keepDays: ['Keep readings for (days)', '측정값 보관 기간(일)'],
+  keepDaysHint: [
+    '30 or more. Left empty, every reading is kept. Older readings are replaced for good by ' +
+      'each hour’s mean, lowest and highest. That starts an hour after you save, ' +
+      'and emptying this within that hour undoes it.',
+    '30일 이상으로 넣습니다. 비워 두면 모든 측정값을 보관합니다. ' +
+      '기간이 지난 측정값은 영구 삭제되고 시간별 평균·최저·최고만 남습니다. ' +
+      '저장하고 한 시간 뒤에 시작하며, 그 전에 이 칸을 비워 저장하면 취소됩니다.',
+  ],
+  keepLess: ['Delete old readings', '오래된 측정값 삭제'],
+  keepLessMessage: [
+    (days: number) =>
+      `Readings older than ${counted(days, 'day')} will be deleted, leaving each hour’s mean, ` +
+      'lowest and highest. This starts in an hour, and cannot be undone after that.',
+    (days: number) =>
+      `${days}일이 지난 측정값을 삭제하고 시간별 평균·최저·최고만 남깁니다. ` +
+      '한 시간 뒤에 시작하며, 그 뒤에는 되돌릴 수 없습니다.',
+  ],
+  saveAndDelete: ['Save and delete', '저장하고 삭제'],
   changedMeanwhile: [
     'Somebody else changed this zone while you were editing. Nothing of yours is saved yet.',
     '고치는 동안 다른 사람이 이 구역을 바꿨습니다. 입력하신 내용은 아직 저장하지 않았습니다.',

@@ -37,6 +37,13 @@ export const forms: Catalogue = {
       '면적은 0보다 크고 100 km² 이하로 넣어 주세요.',
     ],
   },
+  'too-few-kept-days': {
+    sent: ['readings are kept for {fewest} days or more'],
+    words: [
+      'Keep readings for {fewest} days or more, or leave the field empty to keep them all.',
+      '측정값 보관 기간은 {fewest}일 이상으로 넣어 주세요. 모두 보관하려면 비워 두세요.',
+    ],
+  },
   'bad-emergency-number': {
     sent: ['an emergency number is 2 to 20 of digits, + and -'],
     words: [
