@@ -196,10 +196,20 @@ impl ZoneRecord {
         let rolled_before = self.expiry.rolled_before;
         for old in earlier.into_iter().filter(|own| own.first_day < rolled_before) {
             match self.series.iter_mut().find(|own| own.epoch == epoch && own.probe == old.probe) {
-                Some(own) => own.first_day = own.first_day.min(old.first_day),
+                // Its first readings that are left may look odd, though it has long been trusted.
+                Some(own) => {
+                    (own.first_day, own.doubt) =
+                        (own.first_day.min(old.first_day), old.doubt.and(own.doubt))
+                }
                 None => {
                     let last_day = old.last_day.min(rolled_before - 1);
-                    self.series.push(Series { epoch, last_day, is_live: false, ..old });
+                    self.series.push(Series {
+                        epoch,
+                        last_day,
+                        is_live: false,
+                        doubt: None,
+                        ..old
+                    });
                 }
             }
         }

@@ -92,7 +92,8 @@ async fn expired_readings_leave_exact_figures_that_outlast_a_replay_and_a_backup
     farm.expire(0).await;
     assert_eq!(farm.stored(&format!("KV_{SERIES}")).await, blocks - 2);
     assert_eq!(farm.query(system, "min").await, whole);
-    assert_eq!(farm.points("&raw=true").await, [20.0, 22.0]);
+    let raw = format!("readings/a/air_temperature?raw=true&from={}", farm.time(-50, 0));
+    assert_holds(&system.get(&raw).await["detail"], "have expired");
     assert_eq!(farm.points("").await, [13.0, 30.0, 21.0]);
 
     // What only the readings could tell is told of the time that has them, and says so.
@@ -102,8 +103,15 @@ async fn expired_readings_leave_exact_figures_that_outlast_a_replay_and_a_backup
         [&range["value"], &range["from"], &range["expired_before"]],
         [&json!(2.0), &horizon, &horizon]
     );
-    let asked = system.ask("What was the mean night temperature in the last 45 days?").await;
-    assert_holds(&asked["answer"], "I cannot work that out for the time before");
+    for question in [
+        "What was the mean night temperature in the last 45 days?",
+        "Was the temperature OK in the last 45 days?",
+    ] {
+        assert_holds(
+            &system.ask(question).await["answer"],
+            "I cannot work that out for the time before",
+        );
+    }
 
     let again = system.send_readings("a?device=logger", &log).await;
     assert_eq!(again["rejected"], 4, "{again}");
@@ -170,4 +178,36 @@ async fn nothing_expires_while_a_column_is_held_back() {
     let columns = json!({"temperature": {"metric": "air_temperature", "unit": "°F"}});
     farm.system.set("zones/a", json!({"columns": columns})).await;
     until(async || farm.points("&raw=true").await.len(), |count| *count == 120).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_clock_that_was_far_ahead_silences_no_alarm_and_closes_no_zone() {
+    let farm = Farm::start().await;
+    farm.system.set("zones/a", json!({"keep_days": 30})).await;
+    farm.system.send_readings("a", json!({"time": farm.time(-1, 0), "air_temperature": 15})).await;
+    farm.expire(400).await;
+    assert_eq!(farm.system.send_readings("a", json!({"air_temperature": -1})).await["rejected"], 0);
+    farm.system.advisories(|all| all.iter().any(|own| own["severity"] == "emergency")).await;
+    farm.step(0, 12).await;
+    assert_eq!(farm.query(&farm.system, "mean").await["mean"], 7.0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn no_hour_is_lost_between_days_and_no_day_that_was_cut_passes_for_a_whole_one() {
+    let farm = Farm::start().await;
+    farm.system.set("zones/a", json!({"keep_days": 30, "timezone": "Asia/Kolkata"})).await;
+    let rows =
+        (0..6 * 48).map(|half| format!("{},{}\n", farm.time(-33, 30 * half), 12 + half % 48 / 2));
+    farm.system.send_readings("a", format!("time,temperature\n{}", String::from_iter(rows))).await;
+    let days = async |metric: &str, field: &str| {
+        let windows = [json!({"from": farm.time(-40, 0), "to": farm.time(-20, 0)})];
+        let query = json!({"metrics": [metric], "group_by": "day", "windows": windows});
+        let groups = farm.system.post("query", query).await["results"][0]["groups"].take();
+        Vec::from_iter(groups.as_array().unwrap().iter().filter_map(|day| day[field].as_f64()))
+    };
+    let before = days("growing_degree_days", "value").await;
+    farm.expire(0).await;
+    assert_eq!(days("air_temperature", "count").await.iter().sum::<f64>(), 6.0 * 48.0);
+    let after = days("growing_degree_days", "value").await;
+    assert!(!after.is_empty() && before.ends_with(&after), "{before:?} {after:?}");
 }

@@ -3,9 +3,9 @@
 use futures::StreamExt;
 use futures::future::try_join_all;
 use serde_json::{Value, json};
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use crate::support::{NIGHT_SENTENCE, System, assert_holds, until};
+use crate::support::{NIGHT_SENTENCE, System, assert_holds, token_id, until};
 
 const HELD_BACK: &str = "held_back_total{protocol=\"nats\"}";
 
@@ -30,6 +30,28 @@ async fn a_publisher_past_its_limit_is_held_back_alone_and_loses_nothing() {
     let (quiet, subject) = (system.jetstream().await, "smartfarm.quiet.in.readings.a.probe");
     quiet.publish(subject, r#"{"co2": 500}"#.into()).await.unwrap().await.unwrap();
     assert_eq!(system.metric(HELD_BACK).await, held_back);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_stranger_spends_nothing_of_a_farms_share() {
+    let system = System::start_with(&["--nats-rate-limit", "10"]);
+    let token = system.new_token("default", "admin");
+    let (user, subject) = (token_id(&token).to_owned(), "smartfarm.default.in.readings.a.probe");
+    let mut stranger =
+        tokio::net::TcpStream::connect(&system.nats["nats://".len()..]).await.unwrap();
+    let sent = format!(
+        "CONNECT {}\r\nPUB {subject} 8000000\r\n",
+        json!({"user": user, "pass": "a guess"})
+    );
+    stranger.write_all(sent.as_bytes()).await.unwrap();
+    let mut said = String::new();
+    stranger.read_to_string(&mut said).await.unwrap();
+    assert!(said.contains("Authorization Violation"), "{said}");
+
+    let signed_in = async_nats::ConnectOptions::with_user_and_password(user, token);
+    let gateway = signed_in.connect(&system.nats).await.unwrap();
+    gateway.request(subject, r#"{"co2": 500}"#.into()).await.unwrap();
+    assert!(!system.process.output().contains("held back"));
 }
 
 #[tokio::test(flavor = "multi_thread")]

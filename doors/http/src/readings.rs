@@ -192,8 +192,14 @@ pub async fn series(
         )));
     }
     let mut tracks = zone.tracks(&metric, range.start - 2 * STUCK_AFTER..range.end).await?;
-    let expired = if raw { vec![] } else { zone.expired_means(&metric, range.clone()).await? };
+    let expired = zone.expired_means(&metric, range.clone()).await?;
     let has_expired = expired.iter().any(|means| !means.is_empty());
+    if raw && has_expired {
+        let horizon = String::from(Time(zone.record.expiry.horizon()));
+        return Err(ApiError::bad_request(format!(
+            "the readings from before {horizon} have expired: ask for a later time, or for means"
+        )));
+    }
     for ((_, samples), means) in tracks.iter_mut().zip(expired).filter(|_| has_expired) {
         let first_kept = samples.partition_point(|(time, _)| *time < zone.record.expiry.horizon());
         samples.splice(..first_kept, means);

@@ -81,8 +81,10 @@ impl LocalEmbedder for LlamaEmbedder {
     }
 
     fn dimensions(&self) -> usize {
-        let stated = |key| self.settings.of_model(key);
-        stated("embedding_length_out").or(stated("embedding_length")).unwrap_or(0)
+        match &self.words {
+            Words::Own(_) => self.settings.of_model("embedding_length").unwrap_or(0),
+            Words::Llama(model) => model.n_embd_out() as usize,
+        }
     }
 
     fn shape(&self) -> String {
@@ -91,7 +93,10 @@ impl LocalEmbedder for LlamaEmbedder {
             Pooling::First => "first",
             Pooling::Last => "last",
         };
-        let layers = self.settings.of_model("block_count").unwrap_or(0);
+        let layers = match &self.words {
+            Words::Own(_) => self.settings.of_model("block_count").unwrap_or(0),
+            Words::Llama(model) => model.n_layer(),
+        };
         format!("{layers} layers, {} tokens, pooling {pooling}", self.word_count)
     }
 

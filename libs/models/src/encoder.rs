@@ -83,7 +83,7 @@ impl Encoder {
         };
         let words = file.table("token_embd.weight")?;
         let is_ours = layers::are_fast()
-            && file.tensor_count() == 5 + 16 * depth + 2 * classifier.len()
+            && file.count_sound_tensors()? == 5 + 16 * depth + 2 * classifier.len()
             && width.is_multiple_of(heads * HEAD_STEP)
             && words.place.columns == width
             && words.place.rows >= file.tokens().count();

@@ -129,8 +129,14 @@ impl GgufFile {
         sizes.fold(0, usize::saturating_add)
     }
 
-    pub(crate) fn tensor_count(&self) -> usize {
-        self.places.len()
+    /// None unless all can be read here, and none lies over another.
+    pub(crate) fn count_sound_tensors(&self) -> Option<usize> {
+        let mut places =
+            self.places.keys().map(|name| self.find(name)).collect::<Option<Vec<_>>>()?;
+        places.sort_by_key(|place| place.start);
+        let are_apart =
+            |[one, next]: &[Place; 2]| one.start + one.rows * one.row_bytes() <= next.start;
+        places.array_windows().all(are_apart).then_some(places.len())
     }
 
     /// The bytes of a list of numbers.

@@ -15,7 +15,7 @@ use smartfarm_schemas::zones::{LatestReading, Probe, Series, ZoneRecord};
 use crate::series::{
     AIR_SETPOINT, CLOCK_SLACK, Daylight, Heard, Hours, LIGHT_METRICS, Point, ProbeSamples,
     SETPOINTS, STUCK_AFTER, Sample, Summary, daily_light_integrals, dew_point, flags,
-    growing_degree_days, paired, setpoints_of, standard, trusted, vpd,
+    growing_degree_days, is_daily, paired, setpoints_of, standard, trusted, vpd,
 };
 
 pub const READS_AT_ONCE: usize = 16;
@@ -47,7 +47,7 @@ pub trait SeriesSource: Send + Sync {
         range: Range<i64>,
     ) -> Result<Summary, Self::Error>;
 
-    /// The roll-ups of expired readings, for the hours that lie wholly within the range.
+    /// The roll-ups of expired readings, with the range's ends taken back to the full hour.
     async fn hours(
         &self,
         place: &Place,
@@ -223,7 +223,16 @@ impl<S: SeriesSource> ZoneView<S> {
                 .await?;
             Ok::<_, S::Error>(trusted(&series.probe.metric, &samples))
         };
-        let samples = read(series).await?;
+        let mut samples = read(series).await?;
+        if let Some(horizon) =
+            Some(self.record.expiry.horizon()).filter(|own| *own > 0 && is_daily(metric))
+        {
+            // What is left of the day on which they expired would pass for a whole one.
+            let cut_day = Time(horizon - 1).local(&clock).date();
+            samples.drain(
+                ..samples.partition_point(|(time, _)| Time(*time).local(&clock).date() <= cut_day),
+            );
+        }
         let mut derived = match metric {
             "growing_degree_days" => growing_degree_days(&samples, &clock),
             "daily_light_integral" => daily_light_integrals(from, &samples, &clock),

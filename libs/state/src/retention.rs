@@ -31,7 +31,12 @@ impl Retention {
         let due_before = record.zone.keep_days.map_or(0, |days| now.0 / DAY - i64::from(days));
         // What a held column is has yet to be said, and only its readings can then be read anew.
         let is_settled = record.shown == record.epoch && record.held_series().next().is_none();
-        let next = if expiry.freed_before < expiry.rolled_before {
+        let next = if expiry.rolled_before > now.0 / DAY {
+            // The clock was far ahead, and has been put right.
+            let today = now.0 / DAY;
+            let freed_before = expiry.freed_before.min(today);
+            Expiry { closed_before: today, rolled_before: today, freed_before, ..expiry }
+        } else if expiry.freed_before < expiry.rolled_before {
             self.free(zone).await?;
             Expiry { freed_before: expiry.rolled_before, ..expiry }
         } else if expiry.closed_before > due_before.max(expiry.rolled_before) {

@@ -18,7 +18,7 @@ fn page_key(place: &Place, probe: &Probe, page: i64) -> String {
 }
 
 impl SeriesStore {
-    /// Those that lie wholly within the range.
+    /// Ranges that follow one another share no hour and leave none out. One within an hour gets that hour.
     pub(crate) async fn stored_hours(
         &self,
         place: &Place,
@@ -31,8 +31,9 @@ impl SeriesStore {
         };
         let pages = stream::iter(pages(&days(series, &range))).map(read).buffered(READS_AT_ONCE);
         let all = pages.try_collect::<Vec<_>>().await?.into_iter().flatten();
-        let is_within = |start: i64| range.start <= start && start + HOUR <= range.end;
-        Ok(Hours(all.filter(|(start, _)| is_within(*start)).collect()))
+        let [first, end] = [range.start, range.end].map(|time| time.div_euclid(HOUR) * HOUR);
+        let starts = first..end.max(first + HOUR);
+        Ok(Hours(all.filter(|(start, _)| starts.contains(start)).collect()))
     }
 
     /// What the readings of some days come to.

@@ -39,6 +39,24 @@ impl<S: SeriesSource> Inquiry<'_, S> {
         all: &[Guidance],
         report: &mut Report,
     ) -> Result<Vec<Finding>, S::Error> {
+        let [expired, range] = self.zone.split_at_horizon(range);
+        let mut findings = Vec::new();
+        if !range.is_empty() || expired.is_empty() {
+            findings = self.check_readings(metric, range, all, report).await?;
+        }
+        if !expired.is_empty() {
+            findings.push(self.finding(Urgency::Doubt, Some(metric), vec![plain(self.expired())]));
+        }
+        Ok(findings)
+    }
+
+    async fn check_readings(
+        &self,
+        metric: &str,
+        range: Range<i64>,
+        all: &[Guidance],
+        report: &mut Report,
+    ) -> Result<Vec<Finding>, S::Error> {
         let tracks = self.zone.trusted_tracks(metric, range.clone()).await?;
         let stretch =
             Stretch { metric, tracks, daylight: self.zone.daylight(range.clone()).await? };

@@ -255,6 +255,13 @@ impl<S: SeriesSource> Inquiry<'_, S> {
         self.told(aim, &query, &result, report).await
     }
 
+    /// Says from when on the zone has its readings.
+    pub fn expired(&self) -> String {
+        let (horizon, settings) = (self.zone.record.expiry.horizon(), &self.zone.record.zone);
+        let day = self.words.days(&(horizon..horizon + 1), settings);
+        say!(self.words, "readings-expired", place = self.place(), day)
+    }
+
     /// If the window was cut, it says that first.
     async fn told(
         &self,
@@ -263,11 +270,10 @@ impl<S: SeriesSource> Inquiry<'_, S> {
         result: &QueryResult,
         report: &mut Report,
     ) -> Result<String, S::Error> {
-        let Some(Time(horizon)) = result.expired_before else {
+        if result.expired_before.is_none() {
             return self.told_of_window(aim, query, result, report).await;
-        };
-        let day = self.words.days(&(horizon..horizon + 1), &self.zone.record.zone);
-        let expired = say!(self.words, "readings-expired", place = self.place(), day);
+        }
+        let expired = self.expired();
         if result.whole.value.is_none() {
             return Ok(expired);
         }

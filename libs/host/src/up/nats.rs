@@ -102,7 +102,8 @@ impl Nats {
         }
         let files = json!({"cert_file": TLS_FILE, "key_file": TLS_FILE});
         let listeners = [
-            Some(format!("listen: \"{own_nats}\"\n")),
+            // The time to sign in includes the relay's TLS handshake, which is slow on a small device.
+            Some(format!("listen: \"{own_nats}\"\nauthorization {{ timeout: 10 }}\n")),
             own_mqtt.map(|own| format!("mqtt {{\n{MQTT_OPTIONS}\nlisten: \"{own}\"\n}}\n")),
         ];
         let last_tokens = fs::read(folder.path(TOKENS_FILE)).unwrap_or_default();
@@ -154,7 +155,13 @@ impl Nats {
         let following = Some(AbortOnDropHandle::new(tokio::spawn(watches.map(drop))));
         let acceptor = |tls: Option<&Tls>| tls.map(|tls| tls.server.clone().into());
         let (tls, pace) = (acceptor(nats_tls), Pace::new("nats", nats.rate));
-        let relay = NatsRelay { server: own_nats, tls, pace, state: state.clone() };
+        let relay = NatsRelay {
+            server: own_nats,
+            tls,
+            pace,
+            own_hash: token_hash(&password),
+            state: state.clone(),
+        };
         let mut _relays = vec![accept(nats.public, relay, NatsRelay::serve)?];
         if let Some(Relayed { public, own, rate }) = mqtt {
             let (tls, pace) = (acceptor(mqtt_tls), Pace::new("mqtt", rate));

@@ -6,22 +6,24 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
+use smartfarm_schemas::access::token_hash;
 use smartfarm_schemas::ids::FarmId;
 use smartfarm_state::FarmState;
 use tokio::io::{
     AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader,
-    BufWriter, copy_buf, sink, split,
+    BufWriter, copy, copy_buf, sink, split,
 };
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 
-use super::accounts::OWN_USER;
 use super::pace::Pace;
 
 const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 /// The server's own limit is lower.
 const LONGEST_LINE: u64 = 64 << 10;
+/// The server takes none that is larger, so none may cost more.
+const LARGEST_MESSAGE: usize = 8 << 20;
 /// A message of readings counts once for each so many bytes, since a long log takes long to measure.
 const READINGS_BYTES: usize = 4096;
 /// A document or a deletion is written to the disk about so many times.
@@ -30,7 +32,9 @@ const DOCUMENT_COST: u32 = 10;
 pub struct NatsRelay {
     pub server: SocketAddr,
     pub tls: Option<TlsAcceptor>,
-    pub pace: Pace<(FarmId, Cargo)>,
+    pub pace: Pace<(Payer, Cargo)>,
+    /// Of the password that further workers sign in with.
+    pub own_hash: String,
     pub state: FarmState,
 }
 
@@ -42,12 +46,17 @@ pub enum Cargo {
     Questions,
 }
 
+/// A stranger can name any farm, and so never spends the share of that farm's tokens.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Payer {
+    Tokens(FarmId),
+    Strangers(FarmId),
+}
+
 enum Caller {
-    /// A worker, which has the bus's password.
-    Own,
+    Worker,
     Token(FarmId),
-    /// On a system that has no tokens.
-    Anyone,
+    Stranger,
 }
 
 /// The line before a published message.
@@ -60,6 +69,10 @@ struct Publish<'a> {
 impl<'a> Publish<'a> {
     /// None for any other line.
     fn of(line: &'a str) -> io::Result<Option<Self>> {
+        // The server ends some lines at this, and would then see a message that we do not.
+        if line.trim_end_matches("\r\n").contains('\r') {
+            return Err(InvalidData.into());
+        }
         let words =
             Vec::from_iter(line.split([' ', '\t', '\r', '\n']).filter(|own| !own.is_empty()));
         let is_publish =
@@ -73,21 +86,22 @@ impl<'a> Publish<'a> {
         }
     }
 
-    /// Whose share it comes out of, and how many messages it counts for. A token spends only its own farm's.
-    fn cost(&self, caller: &Caller) -> Option<((FarmId, Cargo), u32)> {
+    /// Whose share it comes out of, and how many messages it counts for.
+    fn cost(&self, caller: &Caller) -> Option<((Payer, Cargo), u32)> {
         let ["smartfarm", farm, "in", what, ..] = self.subject.split('.').collect::<Vec<_>>()[..]
         else {
             return None;
         };
-        let farm = match caller {
-            Caller::Own => return None,
-            Caller::Token(own) => own.clone(),
-            Caller::Anyone => farm.parse().ok()?,
+        let payer = match caller {
+            Caller::Worker => return None,
+            Caller::Token(own) => Payer::Tokens(own.clone()),
+            Caller::Stranger => Payer::Strangers(farm.parse().ok()?),
         };
+        let pieces = 1 + self.size.min(LARGEST_MESSAGE) / READINGS_BYTES;
         Some(match what {
-            "readings" => ((farm, Cargo::Readings), 1 + (self.size / READINGS_BYTES) as u32),
-            "question" | "search" | "lookup" => ((farm, Cargo::Questions), 1),
-            _ => ((farm, Cargo::Documents), DOCUMENT_COST),
+            "readings" => ((payer, Cargo::Readings), pieces as u32),
+            "question" | "search" | "lookup" => ((payer, Cargo::Questions), 1),
+            _ => ((payer, Cargo::Documents), DOCUMENT_COST),
         })
     }
 }
@@ -102,8 +116,8 @@ async fn line(from: &mut (impl AsyncBufRead + Unpin)) -> io::Result<Vec<u8>> {
 /// What follows the verb of an `INFO` or a `CONNECT`.
 fn options(line: &[u8], verb: &str) -> Option<Value> {
     let (start, json) = line.split_at_checked(verb.len())?;
-    let options = serde_json::from_slice(json).ok().filter(Value::is_object);
-    options.filter(|_| start.eq_ignore_ascii_case(verb.as_bytes()))
+    let json = start.eq_ignore_ascii_case(verb.as_bytes()).then_some(json)?;
+    serde_json::from_slice(json).ok().filter(Value::is_object)
 }
 
 impl NatsRelay {
@@ -128,25 +142,21 @@ impl NatsRelay {
     async fn join(
         &self,
         client: impl AsyncRead + AsyncWrite + Unpin,
-        mut server: BufReader<TcpStream>,
+        server: BufReader<TcpStream>,
     ) -> io::Result<()> {
-        let mut client = BufReader::new(client);
-        let signed_in = timeout(GREETING_TIMEOUT, self.sign_in(&mut client, &mut server)).await;
-        let ((caller, first), (from_client, mut to_client)) = (signed_in??, split(client));
-        let (from_server, to_server) = split(server);
+        let ((from_client, mut to_client), (mut from_server, to_server)) =
+            (split(client), split(server));
         let up = async {
-            let from_client = BufReader::new(first.chain(from_client));
             let mut to_server = BufWriter::new(to_server);
-            self.pass(&caller, from_client, &mut to_server).await.ok();
+            self.pass(BufReader::new(from_client), &mut to_server).await.ok();
             // It is the server that closes, once it has read the rest.
             to_server.shutdown().await.ok();
             tokio::time::sleep(GREETING_TIMEOUT).await;
         };
         let down = async {
-            let mut from_server = BufReader::new(from_server);
-            copy_buf(&mut from_server, &mut to_client).await.ok();
+            copy(&mut from_server, &mut to_client).await.ok();
             // A client that is gone may have left messages that are still held back.
-            copy_buf(&mut from_server, &mut sink()).await.map(drop)
+            copy(&mut from_server, &mut sink()).await.map(drop)
         };
         tokio::select! {
             () = up => Ok(()),
@@ -154,43 +164,30 @@ impl NatsRelay {
         }
     }
 
-    /// Believes a user's name only once the server has. Also returns what it read and did not pass on.
-    async fn sign_in(
-        &self,
-        client: &mut (impl AsyncBufRead + AsyncWrite + Unpin),
-        server: &mut BufReader<TcpStream>,
-    ) -> io::Result<(Caller, io::Cursor<Vec<u8>>)> {
-        let first = line(client).await?;
-        let Some(connect) = options(&first, "CONNECT") else {
-            return Ok((Caller::Anyone, io::Cursor::new(first)));
-        };
-        server.write_all(&[&first[..], b"PING\r\n"].concat()).await?;
-        while let said = line(server).await?
-            && said != b"PONG\r\n"
-        {
-            client.write_all(&said).await?;
-            client.flush().await?;
+    /// By its password, since anyone can give a user's name.
+    fn caller(&self, connect: &Value) -> Caller {
+        let hash = token_hash(connect["pass"].as_str().unwrap_or_default());
+        match self.state.tokens.known().values().find(|token| token.sha256 == hash) {
+            Some(token) if !token.status.revoked => Caller::Token(token.farm.clone()),
+            _ if hash == self.own_hash => Caller::Worker,
+            _ => Caller::Stranger,
         }
-        let tokens = self.state.tokens.known();
-        let caller = match tokens.values().find(|own| connect["user"] == own.status.id.as_str()) {
-            Some(token) => Caller::Token(token.farm.clone()),
-            None if connect["user"] == OWN_USER => Caller::Own,
-            None => Caller::Anyone,
-        };
-        Ok((caller, Default::default()))
     }
 
     async fn pass(
         &self,
-        caller: &Caller,
         mut from: BufReader<impl AsyncRead + Unpin>,
         to: &mut (impl AsyncWrite + Unpin),
     ) -> io::Result<()> {
+        let mut caller = Caller::Stranger;
         loop {
             let line = line(&mut from).await?;
+            if let Some(connect) = options(&line, "CONNECT") {
+                caller = self.caller(&connect);
+            }
             let text = String::from_utf8_lossy(&line);
             let publish = Publish::of(&text)?;
-            if let Some((share, count)) = publish.as_ref().and_then(|own| own.cost(caller)) {
+            if let Some((share, count)) = publish.as_ref().and_then(|own| own.cost(&caller)) {
                 self.pace.wait(&share, count).await;
             }
             to.write_all(&line).await?;
@@ -215,13 +212,19 @@ mod tests {
             "pub\tsmartfarm.named.in.readings.a.b  _INBOX.1 9000\n",
             "HPUB smartfarm.named.in.readings.a.b _INBOX.1 22 9000\r\n",
         ] {
-            assert_eq!(cost(line, &Caller::Anyone), Some(((named.clone(), Cargo::Readings), 3)));
-            assert_eq!(cost(line, &Caller::Token(own.clone())).unwrap().0.0, own);
-            assert_eq!(cost(line, &Caller::Own), None);
+            let paid_by = |payer| Some(((payer, Cargo::Readings), 3));
+            assert_eq!(cost(line, &Caller::Stranger), paid_by(Payer::Strangers(named.clone())));
+            assert_eq!(
+                cost(line, &Caller::Token(own.clone())),
+                paid_by(Payer::Tokens(own.clone()))
+            );
+            assert_eq!(cost(line, &Caller::Worker), None);
         }
         for line in ["PING\r\n", "SUB smartfarm.named.in.document 1\r\n", "PUB $JS.ACK.a 0\r\n"] {
-            assert_eq!(cost(line, &Caller::Anyone), None);
+            assert_eq!(cost(line, &Caller::Stranger), None);
         }
-        assert!(Publish::of("PUB smartfarm.named.in.document -1\r\n").is_err());
+        for line in ["PUB smartfarm.named.in.document -1\r\n", "PUB a 0\r9\n"] {
+            assert!(Publish::of(line).is_err(), "{line:?}");
+        }
     }
 }

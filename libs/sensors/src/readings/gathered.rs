@@ -68,7 +68,9 @@ impl Gathered {
             for (time, value) in samples {
                 let echo = parsed.lag.map(|lag| (time + lag, Mark::Echo));
                 for (time, mark) in [(time, mark)].into_iter().chain(echo) {
-                    if time / DAY < first_day {
+                    // If the clock was once far ahead, today has expired, and the guards must still see it.
+                    let is_fresh = is_late && at.0 - time <= WIDEST_OFFSET;
+                    if time / DAY < first_day && !is_fresh {
                         dropped += 1;
                         continue;
                     }
