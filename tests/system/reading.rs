@@ -114,7 +114,7 @@ async fn of_long_units_fewer_are_read() {
             .count()
     };
     assert_eq!(read("short.md", "").await, 10);
-    assert_eq!(read("long.md", &", and then a little more".repeat(12)).await, 5);
+    assert_eq!(read("long.md", &", and then a little more".repeat(12)).await, 6);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -11,7 +11,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from paho.mqtt.client import Client
@@ -62,7 +62,6 @@ def measure(binary: Path, folder: Path) -> Iterator[str]:
         port = int(endpoints["mqtt"].rsplit(":", 1)[1])
         quiet, nats = QuietFarm(api, port), int(endpoints["nats"].rsplit(":", 1)[1])
         loads: dict[str, AbstractContextManager[None]] = {
-            "alone": nullcontext(),
             "a gateway in a loop": _looping_gateway(port),
             f"{ASKERS} askers": _askers(noisy),
             "a table of 5,000 columns": _wide_uploads(noisy),
@@ -71,12 +70,22 @@ def measure(binary: Path, folder: Path) -> Iterator[str]:
         }
         works = [quiet.alarm, quiet.question, quiet.upload]
         for name, load in loads.items():
+            # The quiet farm gains houses and notes as it is timed, so each load has a baseline.
             api.settle()
+            alone = _times(works)
             with load:
-                rounds = [[_milliseconds(work) for work in works] for _ in range(ROUNDS)]
-            for work, times in zip(works, zip(*rounds, strict=True), strict=True):
-                median, longest = statistics.median(times), max(times)
-                yield f"{name}, {work.__name__}: {median:.0f} ms, at most {longest:.0f}"
+                beside = _times(works)
+            for work, idle, times in zip(works, alone, beside, strict=True):
+                median, usual = statistics.median(times), statistics.median(idle)
+                yield (
+                    f"{name}, {work.__name__}: {median:.0f} ms, at most {max(times):.0f}; "
+                    f"alone {usual:.0f} ms, so {median / usual:.1f} times"
+                )
+
+
+def _times(works: list[Callable[[], None]]) -> list[tuple[float, ...]]:
+    rounds = [[_milliseconds(work) for work in works] for _ in range(ROUNDS)]
+    return list(zip(*rounds, strict=True))
 
 
 def _milliseconds(work: Callable[[], None]) -> float:

@@ -63,6 +63,9 @@ def main() -> None:
     args = parser.parse_args()
     weights = json.loads(args.weights.read_text())
     questions = records.load(args.record, "tune" if args.step == "skimmed" else "dev")
+    if args.step == "read":
+        for question in questions:
+            question.units = [unit for unit in question.units if "verdict" in unit.features]
     units = [unit for question in questions for unit in question.units]
     if args.step == "skimmed":
         model = odds.fit_skimmed(questions)

@@ -8,7 +8,7 @@ use smartfarm_models::{Embedder, ModelError, PictureEmbedder, Priority, cores};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::catalog::Standing;
 use smartfarm_schemas::ids::Revision;
-use smartfarm_schemas::log::{DenseVector, Logged, Passages, Picture, Vectors};
+use smartfarm_schemas::log::{DenseVector, Lane, Logged, Passages, Picture, Vectors};
 use smartfarm_state::FarmState;
 
 const WAIT_FOR_COPY: Duration = Duration::from_secs(60);
@@ -62,8 +62,12 @@ impl OneByOne for Embed {
             None => {
                 let texts: Vec<String> =
                     passages.iter().map(|(section, passage)| section.in_context(passage)).collect();
-                let vectors = self.embedder.embed_passages(&texts).await.map_err(failure)?;
-                vectors.into_iter().map(DenseVector).collect()
+                // One passage costs no more than a question does, and somebody waits for it.
+                let vectors = match (position.lane, texts.len()) {
+                    (Lane::Interactive, 1) => self.embedder.embed_sentences(&texts).await,
+                    _ => self.embedder.embed_passages(&texts).await,
+                };
+                vectors.map_err(failure)?.into_iter().map(DenseVector).collect()
             }
         };
         let vectors = Vectors { embedder, vectors, pictures };

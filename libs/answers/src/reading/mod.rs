@@ -26,8 +26,8 @@ use crate::quotes::{headed, overlaps_any};
 
 const SKIMMED_PASSAGES: usize = 12;
 const SHORTLISTED_UNITS: usize = 10;
-/// What the model reads for one question: about 550 tokens, and so seven units as a rule.
-const READ_BYTES: usize = 2000;
+/// What the model reads for one question: about 650 tokens, and so eight units as a rule.
+const READ_BYTES: usize = 2400;
 /// It reads no further into a question and a unit.
 const WINDOW_BYTES: usize = 640;
 const KEPT_PASSAGES: usize = 5;
@@ -106,19 +106,22 @@ impl<'a> Reading<'a> {
         reading
     }
 
-    /// Keeps the likeliest units that the model has time for, and returns what it is to read.
+    /// Puts the likeliest units that the model has time for first, and returns what it is to read.
     pub fn narrow(&mut self) -> Vec<String> {
-        let (mut room, mut texts) = (READ_BYTES, Vec::new());
+        let (mut room, mut texts, mut unread) = (READ_BYTES, Vec::new(), Vec::new());
         for contender in std::mem::take(&mut self.contenders) {
-            if contender.veto.is_none() {
-                let text = self.text_of(&contender);
-                let size = WINDOW_BYTES.min(self.asked.text.len() + text.len());
-                let Some(left) = room.checked_sub(size) else { continue };
-                room = left;
+            let text = self.text_of(&contender);
+            let size = WINDOW_BYTES.min(self.asked.text.len() + text.len());
+            if contender.veto.is_none() && size <= room {
+                room -= size;
                 texts.push(text);
+                self.contenders.push(contender);
+            } else {
+                let probability = Odds::unread(contender.probability);
+                unread.push(Contender { probability, ..contender });
             }
-            self.contenders.push(contender);
         }
+        self.contenders.extend(unread);
         texts
     }
 

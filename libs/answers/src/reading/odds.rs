@@ -41,6 +41,11 @@ impl Odds {
         ODDS.read.probability(features)
     }
 
+    /// For a unit that the model had no time for. It decides nothing, but its page may be among the closest.
+    pub(super) fn unread(skimmed: f32) -> f32 {
+        skimmed.min(ODDS.near) / 2.0
+    }
+
     pub(crate) fn judged(features: &Features) -> f32 {
         ODDS.judged.probability(features)
     }
