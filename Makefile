@@ -88,7 +88,7 @@ measure-edge: binary
 
 ## Make 2,000 faults, with network partitions, in pieces of 100. It needs root, and leaves out the pieces that have passed.
 test-faults: SEEDS ?= $(shell seq 20)
-test-faults: AT_ONCE ?= 10
+test-faults: AT_ONCE ?= 5
 test-faults: binary
 	@"$(BINARY)" setup --models small --llm-model HuggingFaceTB/SmolLM2-135M-Instruct --vision-model HuggingFaceTB/SmolVLM-256M-Instruct >&2
 	@tests=$$(cargo test $(CARGO_FLAGS) --test system --no-run --message-format json | sed -n 's/.*"executable":"\([^"]*\/system-[^"]*\)".*/\1/p') && \
