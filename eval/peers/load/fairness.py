@@ -27,6 +27,8 @@ ASKERS = 31
 HEAD_START_SECONDS = 5
 # So that the rounds meet every phase of a table's ingest.
 PAUSE_SECONDS = 0.3
+# Without it, the quiet farm's uploads would count as one large import, and take the slower lane.
+BURST_PAUSE_SECONDS = 5
 
 
 class QuietFarm:
@@ -72,6 +74,7 @@ def measure(binary: Path, folder: Path) -> Iterator[str]:
         for name, load in loads.items():
             # The quiet farm gains houses and notes as it is timed, so each load has a baseline.
             api.settle()
+            time.sleep(BURST_PAUSE_SECONDS)
             alone = _times(works)
             with load:
                 beside = _times(works)

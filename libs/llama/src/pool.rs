@@ -133,6 +133,7 @@ impl Pools {
         };
         let sharers = || {
             let named = ThreadPoolBuilder::new().thread_name(|_| "embed".into());
+            let named = named.start_handler(move |_| priority.apply_to_thread());
             named.num_threads(cores().min(MOST_THREADS)).build().map(Arc::new)
         };
         let sharers = (priority == Priority::Question && cores() > 1).then(sharers).transpose()?;

@@ -56,9 +56,14 @@ impl Priority {
     /// On Linux a priority belongs to a thread, and passes to the threads and processes that it starts.
     pub fn apply_to_thread(self) {
         #[cfg(target_os = "linux")]
-        if self != Self::Question {
-            let (thread, niceness) =
-                (Some(rustix::thread::gettid()), if self == Self::Ingest { 10 } else { 19 });
+        {
+            // All are below the rest of the system, so that no model holds up an alarm.
+            let niceness = match self {
+                Self::Question => 5,
+                Self::Ingest => 13,
+                Self::Enrichment => 19,
+            };
+            let thread = Some(rustix::thread::gettid());
             let now = rustix::process::getpriority_process(thread).unwrap_or(0);
             rustix::process::setpriority_process(thread, now.max(niceness)).ok();
         }
@@ -81,4 +86,24 @@ impl Priority {
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    fn niceness() -> i32 {
+        rustix::process::getpriority_process(Some(rustix::thread::gettid())).unwrap()
+    }
+
+    #[tokio::test]
+    async fn a_model_runs_below_its_caller_and_leaves_the_caller_as_it_was() {
+        let caller = niceness();
+        for (priority, wanted) in
+            [(Priority::Question, 5), (Priority::Ingest, 13), (Priority::Enrichment, 19)]
+        {
+            assert_eq!(priority.run(niceness).await.unwrap(), caller.max(wanted));
+        }
+        assert_eq!(niceness(), caller);
+    }
 }
