@@ -1,4 +1,4 @@
-import { expect, type Worker } from '@playwright/test';
+import { expect, type JSHandle, type Worker } from '@playwright/test';
 import type { AlertingStatus } from '../src/api/types';
 import { Farm } from './support/farm';
 import { Subscriber } from './support/push';
@@ -19,6 +19,22 @@ function shown(worker: Worker): Promise<object[]> {
       actions: (one as unknown as { actions: { title: string }[] }).actions.map((own) => own.title),
     })),
   );
+}
+
+/** Chromium can forget a notification if it is asked for its list while that one is being shown. */
+function watchNextShowing(worker: Worker): Promise<JSHandle<{ done: Promise<void> }>> {
+  return worker.evaluateHandle(() => {
+    const { registration } = self as unknown as Scope;
+    const done = new Promise<void>((resolve) => {
+      registration.showNotification = (title, options) => {
+        Reflect.deleteProperty(registration, 'showNotification');
+        const showing = registration.showNotification(title, options);
+        resolve(showing);
+        return showing;
+      };
+    });
+    return { done };
+  });
 }
 
 /** No protocol presses a notification, so its event is made. Returns the page that it opens. */
@@ -62,8 +78,9 @@ test(
     const [worker, registrationId] = [await started, await registered];
     const deliver = async (): Promise<void> => {
       await expect.poll(() => shown(worker)).toEqual([]);
-      const origin = system.url;
+      const [origin, showing] = [system.url, await watchNextShowing(worker)];
       await devTools.send('ServiceWorker.deliverPushMessage', { origin, registrationId, data });
+      await showing.evaluate(({ done }) => done);
       await expect.poll(() => shown(worker)).toHaveLength(1);
     };
     await deliver();
