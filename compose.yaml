@@ -211,9 +211,10 @@ services:
       REDIS_ARGS: --appendonly yes --appendfsync always --auto-aof-rewrite-min-size 1mb
       # The image's own would stop a query after a second, cut a result at 10,000 rows without a word,
       # and refuse a 26th waiting query. CMD_INFO would keep what a query wrote after that is deleted.
+      # A log that mixes queries with effects can damage the graph at a restart.
       FALKORDB_ARGS: >-
         TIMEOUT 0 RESULTSET_SIZE -1 MAX_QUEUED_QUERIES 4294967295
-        CMD_INFO no OMP_THREAD_COUNT 1 NODE_CREATION_BUFFER 1024
+        CMD_INFO no OMP_THREAD_COUNT 1 NODE_CREATION_BUFFER 1024 EFFECTS_THRESHOLD 1000000000000
     volumes: ["falkordb:/var/lib/falkordb/data"]
     mem_limit: 2g
     healthcheck:

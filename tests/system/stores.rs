@@ -1,4 +1,4 @@
-//! One contract for both vector stores.
+//! One contract for both vector stores, and what the graph's server must log.
 
 use std::time::Duration;
 
@@ -7,9 +7,9 @@ use smartfarm_qdrant_embedded::EmbeddedQdrant;
 use smartfarm_schemas::api::{Kind, Source};
 use smartfarm_schemas::ids::{DocumentName, FarmId, Revision};
 use smartfarm_schemas::log::{EmbedderId, PICTURE_DIMENSIONS};
-use smartfarm_stores::{Census, Held, Point, Query, Scope, VectorStore};
+use smartfarm_stores::{Census, Graph, Held, Point, Query, Scope, VectorStore};
 
-use crate::support::eventually;
+use crate::support::{count_in_graph, eventually, falkordb};
 
 fn embedder(dimensions: usize) -> EmbedderId {
     EmbedderId { model: "test".into(), dimensions, fingerprint: "0123".into() }
@@ -269,6 +269,30 @@ async fn a_large_farm_is_packed_and_is_searched_changed_and_opened_as_before() {
         let hits = best(&store, Query::Sparse([(term, 1.0)].into())).await;
         assert_eq!(Vec::from_iter(hits.iter().map(|hit| hit.id)), ids);
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn falkordb_logs_a_write_as_its_query_though_it_was_set_to_log_effects() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let (_server, url) = falkordb(folder.path());
+    let client = eventually(async || {
+        let builder = falkordb::FalkorClientBuilder::new_async();
+        builder.with_connection_info(url.as_str().try_into()?).build().await
+    })
+    .await;
+    client.config_set("EFFECTS_THRESHOLD", 0).await.unwrap();
+    let document = "a.md".parse::<DocumentName>().unwrap().id();
+    let revision = Revision { farm: "default".parse().unwrap(), document, version: 1 };
+    let create = format!("CREATE (:Section {{revision: '{}'}}) RETURN 1", revision.key());
+    count_in_graph(url.clone(), &create).await;
+
+    Graph::new(&url).unwrap().erase(&revision.farm, &[&revision]).await.unwrap();
+
+    assert_eq!(count_in_graph(url, "MATCH (n) RETURN count(n)").await, 0);
+    let files = std::fs::read_dir(folder.path().join("appendonlydir")).unwrap();
+    let log = files.flat_map(|file| std::fs::read(file.unwrap().path()).unwrap_or_default());
+    let log = String::from_utf8_lossy(&Vec::from_iter(log)).into_owned();
+    assert!(log.contains("MATCH (node:Section {revision: key}) DELETE node"), "{log}");
 }
 
 mod needs_qdrant_server {

@@ -10,7 +10,7 @@ mod graph;
 pub mod vectors;
 
 pub use census::{Census, Differences, Held};
-pub use graph::{Author, Extracted, Graph};
+pub use graph::{Author, Extracted, Graph, LOG_QUERIES_ONLY};
 use smartfarm_schemas::api::Kind;
 use smartfarm_schemas::ids::{DocumentId, PassageId};
 pub use vectors::{Point, QdrantServer, Query, SparseVector, VectorStore};

@@ -208,7 +208,7 @@ impl Cluster {
     }
 }
 
-fn falkordb(folder: &Path) -> (Service, String) {
+pub fn falkordb(folder: &Path) -> (Service, String) {
     let (program, port) = (installed("redis_server"), free_port().to_string());
     let mut command = Command::new(&program);
     command.current_dir(folder).env("LD_LIBRARY_PATH", program.with_file_name("lib"));

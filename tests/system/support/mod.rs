@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-pub use cluster::{Cluster, Service};
+pub use cluster::{Cluster, Service, falkordb};
 pub use collector::Collector;
 pub use contents::count_in_graph;
 pub use disk::SmallDisk;

@@ -28,5 +28,6 @@ pub fn start_falkordb(
         .arg(module);
     // CMD_INFO would keep recent queries, with what they wrote, after that is deleted.
     command.args(["CMD_INFO", "no", "OMP_THREAD_COUNT", "1", "NODE_CREATION_BUFFER", "1024"]);
+    command.args(smartfarm_stores::LOG_QUERIES_ONLY);
     Ok(Supervised::start("falkordb", command, Stdio::null(), folder.path("logs/falkordb.log"))?)
 }

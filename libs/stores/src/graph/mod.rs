@@ -28,6 +28,10 @@ use crate::StoreError;
 
 const FALKORDB: &str = "FalkorDB";
 const REPLY_TIMEOUT: Duration = Duration::from_secs(60);
+/// FalkorDB logs a slow query as its effects on numbered nodes and edges, and a fast one as its text.
+/// A query that is run again at a restart may number them otherwise, and the effects after it then
+/// damage the graph. With this setting no query counts as slow.
+pub const LOG_QUERIES_ONLY: [&str; 2] = ["EFFECTS_THRESHOLD", "1000000000000"];
 
 pub struct Graph {
     address: FalkorConnectionInfo,
@@ -142,6 +146,13 @@ impl Graph {
                         .with_connection_info(self.address.clone())
                         .build()
                         .await?;
+                    let [setting, value] = LOG_QUERIES_ONLY;
+                    match client.config_set(setting, value).await {
+                        Err(FalkorDBError::RedisError(error)) if error.starts_with("NOPERM") => {
+                            tracing::warn!(error, "set FalkorDB's {setting} to {value} yourself");
+                        }
+                        result => drop(result?),
+                    }
                     let connection = Arc::new(Connection { client, indexed: Default::default() });
                     *slot() = Some(connection.clone());
                     connection
