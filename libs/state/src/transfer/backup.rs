@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Seek;
+use std::time::Duration;
 
 use futures::TryStreamExt;
 use serde::{Deserialize, Serialize};
@@ -21,7 +22,8 @@ use super::{Result, TransferError, unreadable};
 
 const FORMAT: u32 = 1;
 const LABEL: &str = "backup.json";
-const MOST_TRIES: usize = 5;
+/// Before each try. Tries that follow each other at once would all meet the same short burst of work.
+const PAUSE_SECONDS: [u64; 5] = [0, 2, 4, 8, 16];
 const MOST_TRIES_OF_A_BUCKET: usize = 100;
 
 #[derive(Serialize, Deserialize)]
@@ -38,7 +40,8 @@ fn member(stream: &str) -> String {
 
 /// The streams are copied in turn, so it starts again if a document changes or readings expire meanwhile.
 pub async fn back_up(bus: &Bus, profile: Value, file: &File) -> Result<()> {
-    for _ in 0..MOST_TRIES {
+    for seconds in PAUSE_SECONDS {
+        tokio::time::sleep(Duration::from_secs(seconds)).await;
         let before = joint_changes(bus).await?;
         let mut file = file.try_clone()?;
         file.set_len(0).and_then(|()| file.rewind())?;
