@@ -135,6 +135,12 @@ pub struct SearchReply {
     pub error: Option<String>,
 }
 
+impl SearchReply {
+    pub fn refused(cause: String) -> Self {
+        Self { error: Some(cause), ..Default::default() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Hit {
     #[serde(flatten)]
@@ -390,6 +396,10 @@ impl AskReply {
             explanation: None,
             error: None,
         }
+    }
+
+    pub fn refused(cause: String) -> Self {
+        Self { error: Some(cause.clone()), ..Self::unanswered(cause) }
     }
 }
 

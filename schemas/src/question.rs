@@ -278,13 +278,10 @@ impl Reply {
         let ["smartfarm", farm, "in" | "work", what, client, id] = failed.tokens()[..] else {
             return None;
         };
-        let error = Some(cause.to_owned());
         let (what, body) = match what {
-            "search" => ("hits", to_json(&SearchReply { error, ..Default::default() })),
+            "search" => ("hits", to_json(&SearchReply::refused(cause.to_owned()))),
             "lookup" => ("lookup", to_json(&Err::<(), _>(cause))),
-            "question" | EVIDENCE => {
-                ("answer", to_json(&AskReply { error, ..AskReply::unanswered(cause.to_owned()) }))
-            }
+            "question" | EVIDENCE => ("answer", to_json(&AskReply::refused(cause.to_owned()))),
             _ => return None,
         };
         Some(RawMessage {

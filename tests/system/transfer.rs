@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use rustix::process::Signal;
 use serde_json::json;
@@ -151,6 +152,24 @@ async fn a_backup_works_after_nats_was_killed_and_restores_many_readings() {
         System::start_after(|folder| assert!(on_folder("restore", &file, folder).status.success()));
     restored.idle().await;
     assert_eq!(restored.temperatures().await.last().unwrap(), "[4000,20.0,20.0,20.0]");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_backup_outlasts_a_burst_of_uploads() {
+    let (system, folder) = (System::start(), TempDir::new().unwrap());
+    system.ingest("guide.md", sample("tomato-climate.md")).await;
+    let (file, data) = (path(&folder, "farm.tar"), system.data_dir());
+    let backup = std::thread::spawn(move || (on_folder("backup", &file, &data), file));
+    for day in 0..100 {
+        system.put("diary.md", format!("The compost was turned on day {day}.")).await;
+        tokio::time::sleep(Duration::from_millis(30)).await;
+    }
+    let (output, file) = backup.join().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    let restored =
+        System::start_after(|folder| assert!(on_folder("restore", &file, folder).status.success()));
+    restored.idle().await;
+    assert_holds(&restored.ask(NIGHT_QUESTION).await["answer"], NIGHT_SENTENCE);
 }
 
 #[tokio::test(flavor = "multi_thread")]

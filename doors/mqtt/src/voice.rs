@@ -83,7 +83,7 @@ impl Door {
             }
             (Err(cause), _) | (_, Err(cause)) => Err(cause),
         };
-        let mut reply = reply.unwrap_or_else(refusal);
+        let mut reply = reply.unwrap_or_else(AskReply::refused);
         reply.speech = Some(spoken_reply(&reply, language));
         self.passing.send(
             format!("greenhouse/{farm}/{zone}/answer/{device}"),
@@ -112,7 +112,8 @@ impl Door {
                 AskRequest { question: question.into(), ..Default::default() },
             )
             .await;
-        let text = spoken_reply(&reply.unwrap_or_else(refusal), Language::of_asker(question));
+        let text =
+            spoken_reply(&reply.unwrap_or_else(AskReply::refused), Language::of_asker(question));
         // Rhasspy itself ends the session of an intent that it did not recognise.
         match heard["sessionId"].as_str().filter(|_| heard.get("intent").is_some()) {
             Some(session) => self.passing.send(
@@ -191,8 +192,4 @@ impl Door {
             _ => Err("no worker answered in time".into()),
         }
     }
-}
-
-fn refusal(cause: String) -> AskReply {
-    AskReply { error: Some(cause.clone()), ..AskReply::unanswered(cause) }
 }

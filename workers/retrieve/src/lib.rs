@@ -127,10 +127,9 @@ impl OneByOne for Retrieve {
 }
 
 fn refusal(request: &Request, cause: String) -> Reply {
-    let error = Some(cause.clone());
     match request {
-        Request::Ask(_) => Reply::Answer(AskReply { error, ..AskReply::unanswered(cause) }),
-        Request::Search(_) => Reply::Hits(SearchReply { error, ..Default::default() }),
+        Request::Ask(_) => Reply::Answer(AskReply::refused(cause)),
+        Request::Search(_) => Reply::Hits(SearchReply::refused(cause)),
         Request::Lookup(_) => Reply::Lookup(Err(cause)),
     }
 }
