@@ -98,6 +98,26 @@ async fn a_fall_is_warned_of_before_the_frost_and_a_messages_link_answers_it_wit
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn wider_wishes_bring_no_news_of_what_was_already_over() {
+    let (system, receiver) = (System::start(), Receiver::start().await);
+    let mut late = hook(&receiver, "late");
+    late["escalations_only"] = true.into();
+    system.set("recipients/late", late).await;
+    system.set("recipients/first", hook(&receiver, "first")).await;
+    system.send_readings("a", rows("air_temperature", &[-1.0], 5)).await;
+    receiver.nth(1, "/first").await;
+    system.send_readings("a", rows("air_temperature", &[8.0], 0)).await;
+    assert_eq!(receiver.nth(2, "/first").await.json()["state"], "cleared");
+
+    system.set("recipients/late", hook(&receiver, "late")).await;
+    system.send_readings("b", rows("air_temperature", &[-1.0], 0)).await;
+    receiver.nth(3, "/first").await;
+    system.post("recipients/late/test", json!({})).await;
+    assert!(receiver.calls("/late").iter().all(|call| call.json()["zone"] != "a"));
+    assert_eq!(receiver.calls("/late").len(), 2);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_channel_that_fails_is_an_advisory_and_no_secret_comes_back_out() {
     let works = Arc::new(AtomicBool::new(false));
     let seen = works.clone();

@@ -74,10 +74,12 @@ async fn react(
         advisory.ok_or_else(|| ApiError::not_found(format!("there is no advisory {id:?}")))?;
     if advisory.state == AdvisoryState::Open {
         state.alerts.admit(farm, &advisory).await?;
-        let is_meant = |Alert { opened, .. }: &Alert| {
+        // By arrival, since each advisory's own time is its device's.
+        let own = state.alerts.of(farm).await?.into_iter().find(|own| own.opened.id == id);
+        let is_meant = |Alert { opened, received, .. }: &Alert| {
             is_same_trouble(opened, &advisory)
                 && opened.severity() <= advisory.severity()
-                && opened.time <= advisory.time
+                && own.as_ref().is_some_and(|own| *received <= own.received)
         };
         state.alerts.react(farm, (reaction, Time::now()), is_meant).await?;
     }

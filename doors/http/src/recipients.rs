@@ -83,6 +83,10 @@ pub async fn set(
         if own.added == now || schedule(&own.recipient.wishes) != schedule(&wishes) {
             (own.post.briefed, own.post.reported) = (now, now);
         }
+        let scope = |own: &Wishes| (own.zones.clone(), own.least_severity, own.escalations_only);
+        if scope(&own.recipient.wishes) != scope(&wishes) {
+            own.added = now;
+        }
         own.recipient = recipient;
         // A failing channel is tried at once.
         own.post.failure.iter_mut().for_each(|failure| failure.last_try = failure.since);

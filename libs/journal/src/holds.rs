@@ -59,8 +59,11 @@ impl Book {
             self.intervals(entry, zone);
         let lengths = [(HoldKind::Harvest, days.map(|own| own * 24.0)), (HoldKind::Reentry, hours)];
         // A drench that was entered as a feed holds too, but a fertiliser is not in doubt.
-        let counts = |(_, hours): &(HoldKind, Option<f64>)| {
-            entry.kind == Work::Spray || (entry.kind == Work::Feed && hours.is_some())
+        let listed = entry.product.as_deref().and_then(|name| self.product(name));
+        let holds_other_crops = listed.is_some_and(|own| !own.product.by_crop.is_empty());
+        let counts = |(kind, hours): &(HoldKind, Option<f64>)| match entry.kind {
+            Work::Feed => hours.is_some() || (holds_other_crops && *kind == HoldKind::Harvest),
+            other => other == Work::Spray,
         };
         let hold = |(kind, hours): (HoldKind, Option<f64>)| Hold {
             kind,
@@ -97,13 +100,21 @@ mod tests {
 
     /// Each as its kind and the hour at which it ends, a day after sprays at hour 0.
     fn holds(crop: &str, sprays: &[(&str, Option<f64>)]) -> Vec<(HoldKind, Option<i64>)> {
+        holds_after(Work::Spray, crop, sprays)
+    }
+
+    fn holds_after(
+        work: Work,
+        crop: &str,
+        sprays: &[(&str, Option<f64>)],
+    ) -> Vec<(HoldKind, Option<i64>)> {
         let id: ZoneId = "a".parse().unwrap();
         let logged = |&(name, days): &(&str, Option<f64>)| {
             let intervals = Intervals { harvest_interval_days: days, reentry_hours: None };
             let entry = Entry {
                 product: Some(name.into()),
                 intervals,
-                ..Entry::new(id.clone(), Work::Spray, Time(0))
+                ..Entry::new(id.clone(), work, Time(0))
             };
             Logged {
                 id: entry_id(name.as_bytes()),
@@ -140,5 +151,11 @@ mod tests {
         assert_eq!(holds("tomato", &[("스미렉스", Some(0.0))]), []);
         assert_eq!(holds("cucumber", &[("스미렉스", None), ("sumilex", None)]), [(Harvest, None)]);
         assert_eq!(holds("tomato", &[("sumilex plus", None)]), [(Harvest, None), (Reentry, None)]);
+    }
+
+    #[test]
+    fn a_feed_is_in_doubt_if_its_product_holds_another_crop() {
+        let fed = |name| holds_after(Work::Feed, "cucumber", &[(name, None)]);
+        assert_eq!((fed("sumilex"), fed("urea")), (vec![(HoldKind::Harvest, None)], vec![]));
     }
 }

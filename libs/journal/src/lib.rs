@@ -8,4 +8,4 @@ mod words;
 pub use holds::Book;
 pub use label::stated_intervals;
 pub use sheet::{read_sheet, write_sheet};
-pub use words::{amount, told_entry, told_hold};
+pub use words::{amount, figure, told_entry, told_hold};

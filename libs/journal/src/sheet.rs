@@ -8,7 +8,7 @@ use smartfarm_schemas::time::Time;
 use smartfarm_schemas::wire::Malformed;
 use smartfarm_schemas::zones::Zone;
 
-use crate::Book;
+use crate::{Book, figure};
 
 /// Each column's names, as `product_key` folds them. The first is the one that is written.
 const COLUMNS: [&str; 13] = [
@@ -46,7 +46,8 @@ fn time(text: &str, zone: &Zone, now: Time) -> Result<Time, String> {
         let year = numbers.next().filter(|own| own.len() == 4)?.parse().ok()?;
         let rest = numbers.by_ref().map(|own| own.parse().ok()).collect::<Option<Vec<i8>>>()?;
         let date = jiff::civil::Date::new(year, *rest.first()?, *rest.get(1)?).ok()?;
-        let says = |all: [&str; 2]| all.iter().any(|own| text.to_lowercase().contains(own));
+        let words = text.to_lowercase().replace(['.', ' '], "");
+        let says = |all: [&str; 2]| all.iter().any(|own| words.contains(own));
         let (hour, minute) = match rest[2..] {
             [] if date == now.local(&clock).date() => return Some(now),
             [] => (23, 59),
@@ -60,15 +61,6 @@ fn time(text: &str, zone: &Zone, now: Time) -> Result<Time, String> {
         Time::at(date.to_datetime(jiff::civil::Time::new(hour, minute, 0, 0).ok()?), &clock)
     };
     local().ok_or(format!("{text:?} is not a time with its year first, such as 2026-05-01 14:30"))
-}
-
-fn figure(text: &str) -> Result<f64, String> {
-    let groups = Vec::from_iter(text.split(','));
-    let plain = match groups[..] {
-        [whole, part] if part.len() != 3 && !text.contains('.') => format!("{whole}.{part}"),
-        _ => groups.concat(),
-    };
-    plain.parse().map_err(|_| format!("{text:?} is not a bare number"))
 }
 
 fn entry(
@@ -113,7 +105,9 @@ fn entry(
                 .to_owned()
         })
     };
-    let number = |cell: Option<&str>| cell.map(figure).transpose();
+    let number = |cell: Option<&str>| {
+        cell.map(|text| figure(text).ok_or(format!("{text:?} is not a bare number"))).transpose()
+    };
     let entry = Entry {
         product: text(product),
         dilution: number(dilution)?,
@@ -290,6 +284,15 @@ mod tests {
             with_zones(|zones| write_sheet(std::slice::from_ref(&logged), &Book::default(), zones));
         assert!(String::from_utf8_lossy(&sheet).contains(",'=1+1,"));
         assert_eq!(read(sheet), Ok(all));
+    }
+
+    #[test]
+    fn an_afternoon_and_a_decimal_comma_are_read_as_they_were_meant() {
+        let all = read("time;zone;kind;amount\n2026-05-01 2:30 p.m.;2동;harvest;0,250").unwrap();
+        assert_eq!(
+            (String::from(all[0].time), all[0].amount),
+            ("2026-05-01T05:30:00Z".into(), Some(0.25))
+        );
     }
 
     #[test]

@@ -44,3 +44,15 @@ pub fn told_hold(words: Words, place: &str, hold: &Hold, clock: &TimeZone) -> St
         (HoldKind::Reentry, None) => say!(words, "hold-reentry-unknown", place, product, sprayed),
     }
 }
+
+/// A comma is a decimal one, unless it can part thousands.
+pub fn figure(text: &str) -> Option<f64> {
+    let groups = Vec::from_iter(text.split(','));
+    let plain = match groups[..] {
+        [whole, part] if (part.len() != 3 || whole == "0") && !text.contains('.') => {
+            format!("{whole}.{part}")
+        }
+        _ => groups.concat(),
+    };
+    plain.parse().ok()
+}

@@ -207,7 +207,7 @@ impl Roll<'_> {
     }
 }
 
-fn is_first_to_hear(record: &RecipientRecord, alert: &Alert) -> bool {
+pub(crate) fn is_first_to_hear(record: &RecipientRecord, alert: &Alert) -> bool {
     let wishes = &record.recipient.wishes;
     let is_history = alert.cleared.as_ref().is_some_and(|(_, time)| *time < record.added);
     !wishes.escalations_only && wishes.cover(&alert.opened) && !is_history

@@ -172,7 +172,8 @@ impl Letterhead<'_> {
             .into();
         json["related"] = json!(all[1..all.len().min(MOST_RELATED)]);
         let times = self.record.post.told.get(&lead.opened.id).map_or(0, |told| told.times);
-        let id = format!("{}-{times}-{}", lead.opened.id, all.len());
+        let ending = if notice.is_over() { "-over" } else { "" };
+        let id = format!("{}-{times}-{}{ending}", lead.opened.id, all.len());
         let message = self.message(
             id,
             words,

@@ -228,6 +228,41 @@ fn a_message_says_what_where_since_when_what_to_do_and_the_source_and_its_ticket
 }
 
 #[test]
+fn a_second_person_answers_only_what_was_escalated_to_them() {
+    let mut farm = Farm::of(json!({"a": {"escalate_to": "b"}, "b": {"escalations_only": true}}));
+    farm.frost("one");
+    farm.run(15);
+    farm.frost("two");
+    assert!(farm.run(1).contains(&"16 b Escalated 1".to_owned()));
+    let ticket = Ticket::new(farm.record("b"), &farm.alerts[0], farm.now());
+    let covered = farm.alerts.iter().map(|own| ticket.covers(farm.record("b"), own));
+    assert_eq!(Vec::from_iter(covered), [true, false]);
+}
+
+#[test]
+fn an_all_clear_never_has_the_id_of_a_repeat_that_may_have_arrived() {
+    let mut farm = Farm::of(json!({"a": {}}));
+    let id_of_next = |farm: &Farm| {
+        let letterhead = Letterhead {
+            farm: &"farm".parse().unwrap(),
+            zones: &[],
+            public_url: None,
+            record: farm.record("a"),
+            clock: TimeZone::UTC,
+            now: farm.now(),
+        };
+        letterhead.notice(&farm.due(&"a".parse().unwrap())[0]).id
+    };
+    farm.frost("one");
+    farm.run(1);
+    farm.minute = 20;
+    let of_repeat = id_of_next(&farm);
+    farm.clear(0);
+    farm.minute = 21;
+    assert_ne!(id_of_next(&farm), of_repeat);
+}
+
+#[test]
 fn a_brief_is_due_once_at_its_local_time_and_not_long_after() {
     let mut record =
         Farm::of(json!({"a": {"brief_at": "06:30", "report_on": "monday"}})).record("a").clone();

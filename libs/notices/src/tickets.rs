@@ -8,7 +8,7 @@ use smartfarm_schemas::alerts::Alert;
 use smartfarm_schemas::recipients::RecipientRecord;
 use smartfarm_schemas::time::Time;
 
-use crate::due::topic;
+use crate::due::{is_first_to_hear, topic};
 
 /// It is short, since Telegram's buttons hold 64 bytes.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +33,7 @@ impl Ticket {
         let has_heard = match record.post.told.get(&alert.opened.id) {
             Some(told) => told.first <= self.sent,
             // The message may be answered before its sender has noted that it arrived.
-            None => alert.received <= self.sent && record.recipient.wishes.cover(&alert.opened),
+            None => alert.received <= self.sent && is_first_to_hear(record, alert),
         };
         difference == 0 && has_heard
     }

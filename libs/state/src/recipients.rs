@@ -9,6 +9,7 @@ use smartfarm_schemas::advice::{Advisory, FarmAdvisory};
 use smartfarm_schemas::alerts::{ALERT_FORMAT, AlertingRecord};
 use smartfarm_schemas::ids::{FarmId, Place, RecipientId};
 use smartfarm_schemas::recipients::{Post, RecipientRecord};
+use smartfarm_schemas::time::Time;
 
 use crate::advisories::Advisories;
 use crate::records::Records;
@@ -75,9 +76,11 @@ impl Recipients {
     pub async fn forget_zone(&self, Place { farm, zone }: &Place) -> Result<(), BusError> {
         for id in self.of(farm).await?.keys() {
             let forget = |record: &mut Option<RecipientRecord>| {
-                record
-                    .iter_mut()
-                    .for_each(|own| own.recipient.wishes.zones.retain(|own| own != zone));
+                let Some(own) = record else { return };
+                if own.recipient.wishes.zones == std::slice::from_ref(zone) {
+                    own.added = Time::now();
+                }
+                own.recipient.wishes.zones.retain(|own| own != zone);
             };
             self.change(farm, id, forget).await?;
         }

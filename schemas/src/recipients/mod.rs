@@ -104,6 +104,7 @@ impl Recipient {
 pub struct RecipientRecord {
     pub format: u32,
     pub recipient: Recipient,
+    // Or when their wishes last came to cover other advisories. What was over by then is not told.
     pub added: Time,
     /// Signs the tickets by which its messages are answered.
     pub ticket_key: String,

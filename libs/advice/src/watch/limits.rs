@@ -3,7 +3,7 @@
 use smartfarm_schemas::advice::Advisory;
 use smartfarm_schemas::readings::OTHER_DEVICES;
 use smartfarm_schemas::rules::{NamedRule, Rule};
-use smartfarm_schemas::time::{DAY, MINUTE, Time};
+use smartfarm_schemas::time::{DAY, HOUR, MINUTE, Time};
 use smartfarm_schemas::zones::Probe;
 use smartfarm_sensors::series::{
     FRESH_FOR, Heard, ProbeSamples, Sample, episodes, is_back, is_tally_over, tallies, trusted,
@@ -11,7 +11,10 @@ use smartfarm_sensors::series::{
 
 use super::Look;
 use super::signs::{Sign, WAITED_FOR};
-use crate::advisories::{all_clear, cause_of, raised, tallied};
+use crate::advisories::{all_clear, cause_of, raised, tallied, withdrawn};
+
+/// A look has at least so much of each probe that is still heard.
+const SEEN_FOR: i64 = 36 * HOUR;
 
 /// In a series that many probes share, a good value soon after a bad one is another probe's.
 fn without_interludes(rule: &Rule, mut samples: Vec<Sample>) -> Vec<Sample> {
@@ -46,22 +49,27 @@ impl Look<'_> {
             if open.metric != rule.metric || probes.is_empty() {
                 return (key, vec![self.withdrawn(open)]);
             }
-            let Some(time) = is_back(rule, &probes, open.since, open.time) else {
-                // A probe that died in the frost must not keep the rule from telling of the next one.
-                let is_alive = |own: &Vec<Sample>| {
-                    own.last().is_some_and(|(time, _)| self.now.0 - time <= WAITED_FOR)
-                };
-                let alive = Vec::from_iter(probes.into_iter().filter(is_alive));
-                let is_given_up = is_back(rule, &alive, open.since, open.time).is_some();
-                return (key, Vec::from_iter(is_given_up.then(|| self.withdrawn(open))));
-            };
+            let patience = own().map(|(_, heard)| heard.patience).fold(WAITED_FOR, i64::max);
             // A limit that was moved out of the way is no recovery.
             let is_moved = open.limit.is_some() && ![rule.above, rule.below].contains(&open.limit);
-            if is_moved {
-                return (key, vec![self.withdrawn(open)]);
-            }
-            news.push(self.recovered(open, time, rule, &probes));
-            cleared_at = Some(time);
+            let end = match is_back(rule, &probes, open.since, open.time) {
+                Some(_) if is_moved => return (key, vec![self.withdrawn(open)]),
+                Some(time) => self.recovered(open, time, rule, &probes),
+                // A probe that died in the frost must not keep the rule from telling of the next one.
+                None => match self.start_of_silence(open, &probes, patience) {
+                    Some(time) => withdrawn(open, &self.record.zone, time),
+                    None => {
+                        let is_alive = |own: &Vec<Sample>| {
+                            own.last().is_some_and(|(time, _)| self.now.0 - time <= WAITED_FOR)
+                        };
+                        let alive = Vec::from_iter(probes.into_iter().filter(is_alive));
+                        let is_given_up = is_back(rule, &alive, open.since, open.time).is_some();
+                        return (key, Vec::from_iter(is_given_up.then(|| self.withdrawn(open))));
+                    }
+                },
+            };
+            cleared_at = Some(end.time);
+            news.push(end);
         }
 
         let start = self.now.0 - DAY - i64::from(rule.duration_minutes) * MINUTE;
@@ -86,6 +94,20 @@ impl Look<'_> {
             news.extend([open].into_iter().chain(over));
         }
         (key, news)
+    }
+
+    /// Of one that has ended, and was so long that what came after it is another spell.
+    fn start_of_silence(
+        &self,
+        open: &Advisory,
+        probes: &[Vec<Sample>],
+        patience: i64,
+    ) -> Option<Time> {
+        let from = open.time.0.max(self.now.0 - SEEN_FOR);
+        let times = probes.iter().flatten().map(|(time, _)| *time).filter(|time| *time > from);
+        let mut times = Vec::from_iter(times.chain([from]));
+        times.sort_unstable();
+        times.windows(2).rfind(|pair| pair[1] - pair[0] > patience).map(|pair| Time(pair[0] + 1))
     }
 
     fn recovered(

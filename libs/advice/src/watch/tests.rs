@@ -73,6 +73,22 @@ fn a_fall_toward_the_limit_is_an_emergency_in_both_languages_until_it_turns() {
 }
 
 #[test]
+fn a_frost_after_a_long_silence_is_raised_anew() {
+    let (mut record, (probe, mut heard)) = (growing("tomato"), air(10, &[-1.0]));
+    let mut frosts = |heard: &Heard, now| {
+        let all = look(&mut record, &[(probe.clone(), heard.clone())], now);
+        Vec::from_iter(all.into_iter().filter(|own| own.limit.is_some()))
+    };
+    let first = frosts(&heard, NOW).remove(0);
+    assert_eq!(frosts(&heard, NOW + 20 * HOUR), [], "silence alone ends nothing");
+    heard.samples.push((NOW + DAY, -2.0));
+    let [old, new] = &frosts(&heard, NOW + DAY)[..] else { panic!() };
+    assert!(old.id == first.id && old.message.starts_with("No longer watched"), "{old:?}");
+    assert!(new.id != first.id && new.message.contains("-2 °C"), "{new:?}");
+    assert_eq!(frosts(&heard, NOW + DAY + MINUTE), []);
+}
+
+#[test]
 fn the_usual_evening_fall_and_a_slow_one_are_no_news() {
     let evening = [about(14.0, 60), about(26.0, 60), vec![23.0, 20.0, 17.0]].concat();
     assert_eq!(messages("tomato", &[air(10, &evening)]), [""; 0]);

@@ -320,6 +320,11 @@ mod tests {
             ),
             ("How much do I need for 200 ppm in 1000 litres?", "1000 L × 200 ppm = 200 g"),
             ("How much of a 20% powder for 100 ppm in 500 L?", "500 L × 100 ppm ÷ 20% = 250 g"),
+            ("How much is .5 g per litre for 200 L?", "0.5 g × 200 L ÷ 1 L = 100 g"),
+            ("How much is 0,125 g per litre for 200 L?", "0.125 g × 200 L ÷ 1 L = 25 g"),
+            ("How much is 2,5 g per litre for 1,000 L?", "2.5 g × 1000 L ÷ 1 L = 2.5 kg"),
+            ("2천배로 5백리터면 몇 그램?", "500 L ÷ 2000 = 250 g"),
+            ("How much at 1000 times for 500 L?", "500 L ÷ 1000 = 500 g"),
             ("How much at 1:500 for a 15 L knapsack?", "15 L ÷ 500 = 30 g"),
             (
                 "50 lb/acre on half of it, 0.5 acres: how much?",
@@ -340,6 +345,10 @@ mod tests {
             asked("How much is 10 g per 20 L or 100 ppm in 500 L?").is_err(),
             "two rates are not one"
         );
+        for count in ["How much for 500 L if I spray 3 times?", "500리터에 2배 넣으면 얼마야?"]
+        {
+            assert!(asked(count).is_err(), "{count} holds no dilution");
+        }
     }
 
     #[test]
@@ -359,6 +368,7 @@ mod tests {
                 .contains("not one dressing")
         );
         assert_eq!(lines("10a당 요소 20kg, 염화가리 10kg을 준다.", "2동에 얼마나 줘?").len(), 2);
+        assert_eq!(lines("Spray up to 3 times a season.", "How much for 500 L?"), [""; 0]);
         assert_eq!(lines("Use 10 g per 20 L.", "How much for house 2?"), [""; 0]);
     }
 }

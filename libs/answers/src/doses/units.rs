@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use smartfarm_journal::amount;
+use smartfarm_journal::{amount, figure};
 use smartfarm_language::pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +17,8 @@ pub enum Sort {
     Area,
     /// In parts of water.
     Dilution,
+    /// "3 times" and "2배", which nobody means as a dilution.
+    Count,
     Ppm,
     Percent,
 }
@@ -84,14 +86,14 @@ fn spelled(words: &str) -> f64 {
 /// In the order of the text.
 pub fn measures(text: &str) -> Vec<Measure> {
     static MEASURE: LazyLock<Regex> = LazyLock::new(|| {
-        let number = r"[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+(?:\.[0-9]+)?";
+        let number = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?|[0-9]+(?:[.,][0-9]+)?|\B\.[0-9]+";
         let units = UNITS.map(|(spellings, ..)| format!("({spellings})")).join("|");
         pattern(&format!(
             r"(?<per>(?:\b(?:per|every|each|an?|to the) |/ ?))?(?:1 ?(?::|in|to|대) ?(?<parts>{number})(?-u:\b)|(?:(?:(?<low>{number}) ?(?:[~∼～–-]|to) ?)?(?<high>{number})|(?<native>\b(?:열|스[물무]|서른)? ?(?:한|두|세|네|다섯|여섯|일곱|여덟|아홉)|\b(?:열|스무|서른|반)|\bhalf(?: an?)?))?[ -]?(?:{units})(?<each> ?당| ?기준|에 )?)"
         ))
     });
     let measure = |found: regex::Captures<'_>| {
-        let figure = |name: &str| found.name(name)?.as_str().replace(',', "").parse::<f64>().ok();
+        let figure = |name: &str| figure(found.name(name)?.as_str());
         let (span, is_per) = (found.get_match().range(), found.name("per").is_some());
         let is_each = found.name("each").is_some_and(|own| !own.as_str().starts_with('에'));
         if let Some(parts) = figure("parts") {
@@ -120,6 +122,12 @@ pub fn measures(text: &str) -> Vec<Measure> {
             return None;
         }
         let (_, sort, scale) = UNITS[at];
+        let least_parts = match unit.as_str() {
+            "배액" => 0.0,
+            "times" if !text.contains("dilut") => 50.0,
+            _ => 10.0,
+        };
+        let sort = if sort == Sort::Dilution && high < least_parts { Sort::Count } else { sort };
         let is_basis =
             is_each || (is_per && (figure("high").is_none() || !found["per"].starts_with('a')));
         // The article of "a 500 L tank" is no part of it.

@@ -43,7 +43,8 @@ fn query_of(asked: &SensorQuestion) -> SeriesQuery {
         _ => (Aggregate::Mean, None, None),
     };
     let period = asked.period.filter(|_| {
-        aggregate != Aggregate::DayNightDifference && asked.windows != [Window::LastNight]
+        aggregate != Aggregate::DayNightDifference
+            && !matches!(asked.windows[..], [Window::LastNight | Window::Tonight])
     });
     let metrics = asked.metrics.iter().map(|own| own.to_string()).collect();
     SeriesQuery {

@@ -17,13 +17,15 @@ use super::dates::{Day, Days};
 pub enum Window {
     Now,
     LastNight,
+    /// It is empty by day.
+    Tonight,
     ThisMorning,
     Today,
     Yesterday,
     DayBeforeYesterday,
     /// The hour that began then, on the last day that had it or on the one before.
     Hour {
-        hour: i8,
+        clock: Clock,
         is_yesterday: bool,
     },
     ThisWeek,
@@ -39,10 +41,19 @@ pub enum Window {
     WeekBeforeLast,
     SincePlanting,
     Days(Days),
-    HourOf(Day, i8),
+    HourOf(Day, Clock),
 }
 
-const NAMED: [(Window, &str); 14] = [
+/// A time of day.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Clock {
+    hour: i8,
+    minute: i8,
+    /// No word says that it is before noon.
+    may_be_pm: bool,
+}
+
+const NAMED: [(Window, &str); 15] = [
     (Window::WeekBeforeLast, r"(the )?week before( last)?|[지저]{2}[난번] ?주|전전 ?주|그 ?전 ?주"),
     (
         Window::SincePlanting,
@@ -50,8 +61,9 @@ const NAMED: [(Window, &str); 14] = [
     ),
     (
         Window::LastNight,
-        r"last night|tonight|(어젯|어제 ?|지난 ?|간|오늘 ?)밤|밤 ?사이|밤새|(오늘 ?)?새벽|(엊|어제 ?)저녁",
+        r"last night|(어젯|어제 ?|지난 ?|간)밤|(오늘 ?)?(밤 ?사이|밤새|새벽)|(엊|어제 ?)저녁",
     ),
+    (Window::Tonight, r"tonight|오늘 ?밤"),
     (Window::ThisMorning, r"this morning|오늘 ?(아침|오전)"),
     (Window::Today, r"today|오늘"),
     (Window::DayBeforeYesterday, r"(the )?day before yesterday|그저께|그제"),
@@ -81,7 +93,7 @@ const UNITS: [(&str, i64); 6] = [
 impl Window {
     /// The first that the text names, and where.
     pub(crate) fn find(text: &str) -> Option<(Self, Range<usize>)> {
-        static NAMES: LazyLock<[Regex; 14]> =
+        static NAMES: LazyLock<[Regex; 15]> =
             LazyLock::new(|| NAMED.map(|(_, words)| pattern(words)));
         static PAST: LazyLock<Regex> = LazyLock::new(|| {
             let groups = |all: &[&str]| {
@@ -159,9 +171,9 @@ impl Window {
         let mut all = Vec::from_iter(all.into_iter().map(|(_, window)| window));
         all.dedup();
         match all[..] {
-            [Self::Days(Days::One(day)), Self::Hour { hour, .. }]
-            | [Self::Hour { hour, .. }, Self::Days(Days::One(day))] => {
-                vec![Self::HourOf(day, hour)]
+            [Self::Days(Days::One(day)), Self::Hour { clock, .. }]
+            | [Self::Hour { clock, .. }, Self::Days(Days::One(day))] => {
+                vec![Self::HourOf(day, clock)]
             }
             _ => all,
         }
@@ -199,7 +211,7 @@ impl Window {
     fn hour_in(text: &str) -> Option<(Self, Range<usize>)> {
         static HOUR_OF_DAY: LazyLock<Regex> = LazyLock::new(|| {
             pattern(
-                r"(?:yesterday )?at (?<en>[0-9]{1,2})(?::[0-9]{2})? ?(?:[ap]\.?m\b\.?|o'clock|this (?:morning|afternoon|evening)|last night)(?: (?:today|yesterday|this morning|last night))?|(?:(?:오늘|어제) ?)?(?:새벽|아침|오전|낮|오후|저녁|어젯밤|밤)? *(?<ko>[0-9]{1,2}) ?시(?:[에쯤경 ]|$)",
+                r"(?:yesterday )?at (?<en>[0-9]{1,2})(?::(?<en_minute>[0-5][0-9]))? ?(?:[ap]\.?m\b\.?|o'clock|this (?:morning|afternoon|evening)|last night|tonight)(?: (?:today|yesterday|this morning|last night|tonight))?|(?:(?:오늘|어제) ?)?(?:새벽|아침|오전|낮|오후|저녁|어젯밤|밤)? *(?<ko>[0-9]{1,2}) ?시(?: ?(?<ko_minute>[0-5]?[0-9]) ?분| ?(?<half>반))?(?:[에쯤경 ]|$)",
             )
         });
         let found = HOUR_OF_DAY.captures(text)?;
@@ -214,7 +226,23 @@ impl Window {
             _ => said % 24,
         };
         let is_yesterday = says(&["yesterday", "어제"]);
-        Some((Self::Hour { hour, is_yesterday }, found.get_match().range()))
+        let minute = match found.name("en_minute").or(found.name("ko_minute")) {
+            Some(digits) => digits.as_str().parse().ok()?,
+            None => found.name("half").map_or(0, |_| 30),
+        };
+        let is_early = says(&["am", "a.m", "morning", "night", "새벽", "아침", "오전", "낮", "밤"]);
+        let clock = Clock { hour, minute, may_be_pm: (1..12).contains(&hour) && !is_early };
+        Some((Self::Hour { clock, is_yesterday }, found.get_match().range()))
+    }
+
+    /// The other meaning of "at 3 o'clock".
+    pub(crate) fn after_noon(mut self) -> Self {
+        if let Self::Hour { clock, .. } | Self::HourOf(_, clock) = &mut self
+            && clock.may_be_pm
+        {
+            *clock = Clock { hour: clock.hour + 12, may_be_pm: false, ..*clock };
+        }
+        self
     }
 
     /// Nights run from sunset to sunrise, and weeks from Monday. It never ends after `now`,
@@ -226,6 +254,7 @@ impl Window {
         let at = |date: Date, hour: i8| {
             zone.to_timestamp(date.at(hour, 0, 0, 0)).map_or(now.0, |time| time.as_millisecond())
         };
+        let at_clock = |date, clock: Clock| at(date, clock.hour) + i64::from(clock.minute) * MINUTE;
         let before = |date: Date, days: i64| date.saturating_sub(days.days());
         let monday = before(today, today.weekday().to_monday_zero_offset().into());
         let (month, year) = (today.first_of_month(), today.first_of_year());
@@ -238,13 +267,19 @@ impl Window {
                 // Under the midnight sun, people still mean the small hours.
                 night.map_or((at(today, 0), at(today, 6)), |night| (night.start, night.end))
             }
+            Self::Tonight => {
+                let night = daylight.nights(now.0 - DAY..now.0 + 1).pop();
+                night
+                    .filter(|own| own.end > now.0)
+                    .map_or((now.0, now.0), |own| (own.start, own.end))
+            }
             Self::ThisMorning => (at(today, 0), at(today, 12)),
             Self::Today => (at(today, 0), i64::MAX),
             Self::Yesterday => (at(before(today, 1), 0), at(today, 0)),
             Self::DayBeforeYesterday => (at(before(today, 2), 0), at(before(today, 1), 0)),
-            Self::Hour { hour, is_yesterday } => {
-                let start =
-                    at(before(today, (is_yesterday || at(today, hour) > now.0).into()), hour);
+            Self::Hour { clock, is_yesterday } => {
+                let days_ago = is_yesterday || at_clock(today, clock) > now.0;
+                let start = at_clock(before(today, days_ago.into()), clock);
                 (start, start + HOUR)
             }
             Self::ThisWeek => (at(monday, 0), i64::MAX),
@@ -254,8 +289,9 @@ impl Window {
             Self::Days(days) => days
                 .on(today)
                 .map_or((now.0, now.0), |(first, last)| (at(first, 0), at(before(last, -1), 0))),
-            Self::HourOf(day, hour) => {
-                day.on(today).map_or((now.0, now.0), |date| (at(date, hour), at(date, hour) + HOUR))
+            Self::HourOf(day, clock) => {
+                let start = day.on(today).map(|date| at_clock(date, clock));
+                start.map_or((now.0, now.0), |start| (start, start + HOUR))
             }
             Self::ThisMonth => (at(month, 0), i64::MAX),
             Self::LastMonth => (at(before(month, 1).first_of_month(), 0), at(month, 0)),
@@ -289,6 +325,10 @@ mod tests {
             ("2시간 전에", "03-30T05:45", "03-30T06:15"),
             ("그저께", "03-27T23:00", "03-28T23:00"),
             ("at 5 this morning", "03-30T03:00", "03-30T04:00"),
+            ("at 2:45 pm", "03-29T12:45", "03-29T13:45"),
+            ("새벽 3시 반에", "03-30T01:30", "03-30T02:30"),
+            ("오늘 밤새", "03-29T18:10", "03-30T05:20"),
+            ("tonight", "03-30T08:00", "03-30T08:00"),
             ("밤 11시에", "03-29T21:00", "03-29T22:00"),
         ] {
             let zone = Zone { timezone: Some("Europe/Amsterdam".into()), ..Default::default() };
@@ -298,6 +338,14 @@ mod tests {
                 [from, to],
                 "{text}"
             );
+        }
+    }
+
+    #[test]
+    fn tonight_is_the_night_that_is_running() {
+        let (zone, dusk) = (Zone::default(), 20_000 * DAY + 18 * HOUR);
+        for now in [dusk + 4 * HOUR, dusk + 9 * HOUR] {
+            assert_eq!(Window::find("오늘 밤").unwrap().0.range(Time(now), &zone), dusk..now + 1);
         }
     }
 }

@@ -88,14 +88,13 @@ impl Diary<'_> {
         let (mut barred, mut doubted, mut free) = (Vec::new(), Vec::new(), Vec::new());
         for (id, zone) in self.meant(said) {
             let (place, clock) = (words.zone(id, zone), zone.time_zone());
-            let holds =
-                Vec::from_iter(self.book.holds(id, zone, self.now).into_iter().filter(bars));
+            let (holds, others): (Vec<_>, Vec<_>) =
+                self.book.holds(id, zone, self.now).into_iter().partition(bars);
+            let is_recent = |hold: &Hold| self.now.0 - hold.sprayed.0 < 30 * DAY;
             let is_news = |hold: &&Hold| {
                 is_plain
                     || hold.until.is_some()
-                    || self.now.0 - hold.sprayed.0 < 30 * DAY
-                        && !is_for_manuals
-                        && (picks || enters)
+                    || is_recent(hold) && !is_for_manuals && (picks || enters)
             };
             for hold in holds.iter().filter(is_news) {
                 if hold.until.is_some() { &mut barred } else { &mut doubted }
@@ -123,6 +122,14 @@ impl Diary<'_> {
                 ),
                 None => say!(words, "no-spray", place),
             }));
+            // The fruit may be fit to pick, in a house that is not known to be fit to enter.
+            let cautions = others.iter().filter(|own| {
+                holds.is_empty()
+                    && !tells_of_spray
+                    && own.kind == HoldKind::Reentry
+                    && is_recent(own)
+            });
+            free.extend(cautions.map(|hold| told_hold(words, &place, hold, &clock)));
         }
         let is_held = !barred.is_empty() || !doubted.is_empty();
         if !is_held

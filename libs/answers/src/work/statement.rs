@@ -14,7 +14,7 @@ use smartfarm_sensors::Words;
 
 use super::{Diary, Said};
 use crate::doses::{Measure, Sort, measures};
-use crate::sensors::{Window, blank, take};
+use crate::sensors::{Window, as_typed, blank, take};
 
 /// In the order of `Work`: the English verb, and the Korean one that ends the sentence.
 const VERBS: [(&str, &str); 5] = [
@@ -95,9 +95,15 @@ impl Diary<'_> {
                 r"\b(with|at|in|on|of|for|against|the|some|tank|water|mix|dilution|diluted|total|about)\b|(^| )(에|에서|에다|으?로|을|를|은|는|이|가|해서|타서|희석\S*|농?약[을은]?|총|정도|물|아까|내가|제가|때문에|비료[를는]?)\b",
             )
         });
+        // Before a number, 약 is "about".
+        static PESTICIDE: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(r"농약|살[균충]제|(fung|insect|pest)icide|\b약(을| +[^ 0-9])")
+        });
         let (mut rest, words) = (said.rest.clone(), said.words);
         let kind =
             Work::ALL.into_iter().find(|own| take(&mut rest, &TOLD[*own as usize]).is_some())?;
+        let is_drench = kind == Work::Feed && PESTICIDE.is_match(&as_typed(sentence));
+        let kind = if is_drench { Work::Spray } else { kind };
         let found = measures(&rest);
         let is_pointed = !said.zones.is_empty()
             || said.strange_zone.is_some()
@@ -112,9 +118,11 @@ impl Diary<'_> {
         }
         // The end of the time that it names, so that no hold is too short.
         let time = match said.windows[..] {
-            [] | [Window::Now] => self.now,
+            [] | [Window::Now | Window::Tonight] => self.now,
             [own @ (Window::Hour { .. } | Window::HourOf(..))] => {
-                Time(own.range(self.now, zone).start)
+                let [early, late] =
+                    [own, own.after_noon()].map(|own| own.range(self.now, zone).start);
+                Time(if late <= self.now.0 { early.max(late) } else { early })
             }
             [own] => match own.range(self.now, zone) {
                 range if range.end > self.now.0 && !range.is_empty() => self.now,

@@ -8,6 +8,10 @@ const NOW: i64 = 20_574 * DAY + 10 * HOUR;
 
 /// House 1 is under both holds, house 2 under none, and nothing is known of house 3's spray.
 fn reply(question: &str) -> Option<Report> {
+    reply_with(Some(24.0), question)
+}
+
+fn reply_with(reentry_hours: Option<f64>, question: &str) -> Option<Report> {
     let ids = ["house-1", "house-2", "house-3"].map(|id| id.parse::<ZoneId>().unwrap());
     let settings = [1, 2, 3].map(|at| Zone {
         names: vec![format!("house {at}"), format!("{at}동")],
@@ -20,7 +24,7 @@ fn reply(question: &str) -> Option<Report> {
             unit: Some("kg".into()),
             intervals: Intervals {
                 harvest_interval_days: known,
-                reentry_hours: known.map(|_| 24.0),
+                reentry_hours: known.and(reentry_hours),
             },
             ..Entry::new(ids[zone].clone(), kind, Time(NOW - ago))
         };
@@ -150,4 +154,32 @@ fn a_sentence_is_read_back_whole_or_asked_about() {
     {
         assert!(reply(no_work).is_none_or(|own| own.entry.is_none()), "{no_work}");
     }
+}
+
+#[test]
+fn leave_to_pick_says_so_if_the_time_to_enter_is_not_known() {
+    let lines = reply_with(None, "Can I harvest house 2 today?").unwrap().lines;
+    assert!(lines[0].text.starts_with("The journal shows no hold on picking"), "{lines:?}");
+    assert!(lines[1].text.starts_with("When house 2 may be entered is not known"), "{lines:?}");
+}
+
+#[test]
+fn a_sprays_time_is_never_taken_for_earlier_than_it_may_have_been() {
+    for (sentence, minutes_ago) in [
+        ("Sprayed Sumilex in house 2 tonight", 0),
+        ("Sprayed Sumilex in house 2 yesterday at 2:45 pm", 19 * 60 + 15),
+        ("어제 3시에 2동에 스미렉스 쳤어", 19 * 60),
+        ("어제 새벽 3시에 2동에 스미렉스 쳤어", 31 * 60),
+        ("오늘 8시 30분에 2동에 스미렉스 쳤어", 90),
+    ] {
+        let entry = reply(sentence).and_then(|own| own.entry);
+        assert_eq!(entry.map(|own| (NOW - own.time.0) / 60_000), Some(minutes_ago), "{sentence}");
+    }
+}
+
+#[test]
+fn a_pesticide_that_was_given_is_a_spray_and_no_feed() {
+    let kind = |sentence| reply(sentence).unwrap().entry.unwrap().kind;
+    assert_eq!(kind("2동에 농약 스미렉스 1000배 줬어"), Work::Spray);
+    assert_eq!(kind("2동에 칼슘 약 500리터 줬어"), Work::Feed);
 }

@@ -99,6 +99,7 @@ struct Patterns {
     rewordings: [Regex; 46],
     needs_to_act: [Regex; 2],
     english: Regex,
+    mixed: Regex,
     sino: Regex,
     native: Regex,
     house: Regex,
@@ -108,11 +109,15 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
     let word = format!("{ONES} {TENS} hundred thousand").replace(' ', "|");
     let digit = "[일이삼사오육칠팔구]";
     // These syllables are also in 오이 and 하십니까, so what follows must show that they count.
-    let counted = "도|일간|일 ?동안|리터|배[로액면 ]|평[에이 ]|그램|킬로|프로|퍼센트|피피엠|시간|밖에|찍|나[오와왔]|이면|이야|인데|넘|이상|이하|미만";
+    let counted = "도|일간|일 ?동안|리터|배(?:[로액면인]|\\b)|평[에이 ]|그램|킬로|프로|퍼센트|피피엠|시간|밖에|찍|나[오와왔]|이면|이야|인데|넘|이상|이하|미만";
     Patterns {
         rewordings: REWORDINGS.map(|(words, _)| pattern(words)),
         needs_to_act: NEEDS_TO_ACT.map(|(words, _)| pattern(words)),
         english: pattern(&format!(r"\b(?:{word})(?:(?:[ -]| and | point )(?:{word}))*\b")),
+        // "2천배" and "천 500배", but not "인천 25도".
+        mixed: pattern(&format!(
+            r"(?<number>(?:[0-9]{{1,2}}[십백천]|\b[백천])(?: ?(?:[0-9]|{digit})[십백]|[십백])*(?: ?[0-9]{{1,3}})?)(?<after> ?(?:{counted}|(?:말|평)\b|말[에이]|(?:l|kg|g|ml|cc|ppm)(?-u:\b)))"
+        )),
         sino: pattern(&format!(
             r"(?<whole>영|{digit}?십{digit}?|{digit}) ?점 ?(?<tenths>{digit})|(?<number>(?:{digit}?[십백천])+{digit}?|\b{digit} )(?<after> ?(?:{counted}))"
         )),
@@ -138,9 +143,12 @@ pub fn as_typed(transcript: &str) -> String {
         text = words.replace_all(&text, reworded).into_owned();
     }
     let text = PATTERNS.english.replace_all(&text, |found: &Captures<'_>| english(&found[0]));
+    let counting =
+        |found: &Captures<'_>| format!("{}{}", sino(&found["number"]), found["after"].trim());
+    let text = PATTERNS.mixed.replace_all(&text, counting);
     let text = PATTERNS.sino.replace_all(&text, |found: &Captures<'_>| match found.name("whole") {
         Some(whole) => format!("{}.{}", sino(whole.as_str()), sino(&found["tenths"])),
-        None => format!("{}{}", sino(&found["number"]), found["after"].trim()),
+        None => counting(found),
     });
     let text = PATTERNS.native.replace_all(&text, native);
     // 이동 is "house 2", and also "moving".
@@ -179,10 +187,13 @@ fn english(words: &str) -> String {
 
 fn sino(syllables: &str) -> usize {
     let (mut sum, mut digit) = (0, None);
-    for syllable in syllables.trim().chars() {
+    for syllable in syllables.chars().filter(|own| *own != ' ') {
         match "십백천".chars().position(|unit| unit == syllable) {
             Some(power) => sum += digit.take().unwrap_or(1) * [10, 100, 1000][power],
-            None => digit = SINO.chars().position(|own| own == syllable),
+            None => {
+                let typed = syllable.to_digit(10).map(|own| digit.unwrap_or(0) * 10 + own as usize);
+                digit = typed.or(SINO.chars().position(|own| own == syllable));
+            }
         }
     }
     sum + digit.unwrap_or(0)
@@ -218,6 +229,11 @@ mod tests {
             ("three point two five", "3.25"),
             ("습도구십이프로", "습도92프로"),
             ("팔십이상", "80이상"),
+            ("2천배 5백리터", "2000배 500리터"),
+            ("1천 500배로 천5백 리터", "1500배로 1500리터"),
+            ("이천배 오백리터", "2000배 500리터"),
+            ("2천오백배", "2500배"),
+            ("인천 25도에 천창", "인천 25도에 천창"),
             ("칠 점 이", "7.2"),
             ("지난 열두 시간", "지난 12시간"),
             ("이동 온도", "2동 온도"),

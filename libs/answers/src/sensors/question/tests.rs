@@ -114,7 +114,7 @@ fn reads_what_is_asked_in_both_languages() {
         ),
         (
             "What was the temperature at 5 this morning?",
-            "Figures air_temperature Hour { hour: 5, is_yesterday: false }",
+            "Figures air_temperature Hour { clock: Clock { hour: 5, minute: 0, may_be_pm: false }, is_yesterday: false }",
         ),
         ("What's the VPD at 26 C and 70% RH?", "Derived { celsius: 26.0, humidity: 70.0 } vpd"),
         (
