@@ -97,12 +97,16 @@ mod needs_mosquitto {
         newest(&system, "bay", "air_temperature", 20.4).await;
         newest(&system, "bay", "relative_humidity", 78.0).await;
 
+        // Its topics have the shape of smartfarm's own state messages.
+        client.publish("greenhouse/sensor/co2/state", 612, &[]);
+        newest(&system, "bay", "co2", 612.0).await;
+
         let exposes = json!([{"property": "temperature", "access": 1, "unit": "°F"}]);
         let list = json!([{"friendly_name": "House 1", "definition": {"exposes": exposes}}]);
         client.publish("zigbee2mqtt/bridge/devices", list, &["--retain"]);
         client.publish("zigbee2mqtt/House 1", json!({"temperature": 50, "linkquality": 9}), &[]);
         let all =
-            until(async || system.get("devices").await["devices"].take(), |all| all[1].is_object());
+            until(async || system.get("devices").await["devices"].take(), |all| all[2].is_object());
         let heard = all.await[0].take();
         assert_eq!((&heard["zone"], &heard["columns"][0]["value"]), (&Value::Null, &json!(10.0)));
         let route = format!("bay/devices/{}", heard["id"].as_str().unwrap());

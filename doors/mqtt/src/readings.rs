@@ -95,7 +95,9 @@ impl Door {
             }
             ["greenhouse", farm, zone, "readings", _, ..] => (Some(Place::parse(farm, zone)?), 4),
             // A wide filter also brings what we send ourselves.
-            ["greenhouse", _, _, "state" | "advisory" | "ask" | "answer", ..]
+            // An ESPHome node may be called "greenhouse", and sends bare values.
+            ["greenhouse", _, _, "state", ..] if payload.starts_with(b"{") => return Ok(None),
+            ["greenhouse", _, _, "advisory" | "ask" | "answer", ..]
             | ["greenhouse", _, "$ha", ..]
             | ["homeassistant", .., "status"]
             | ["hermes", ..] => return Ok(None),

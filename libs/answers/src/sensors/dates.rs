@@ -79,6 +79,7 @@ fn day_in(text: &str, may_be_bare: bool) -> Option<(Day, Range<usize>)> {
             format!(r"(?:the )?\b(?<d4>{day}){th}? (?:of )?(?<m4>{MONTHS})\b(?:,? (?<y4>{year}))?"),
             format!(r"(?-u:\b)(?<m5>{day})/(?<d5>{day})(?-u:\b)"),
             format!(r"(?:the )?\b(?<d6>{day}){th}\b"),
+            format!(r"지난 ?(?<d7>{day}) ?일(?:날에?|에\b)"),
             r"(?<ago>[0-9]{1,3}|이틀|사흘|나흘|닷새) ?(?:days? ago|일? ?전)".into(),
             format!(r"(?:(?<week>this|last week'?s?(?: on)?|이번 ?주|지난 ?주|저번 ?주) ?|last |지난 ?)?(?<weekday>{})(?:day\b|요일)(?<later> last week)?", WEEKDAYS.join("|")),
             r"(?<yesterday>yesterday|어제)|(?<today>today|now|오늘|지금)".into(),
@@ -88,7 +89,7 @@ fn day_in(text: &str, may_be_bare: bool) -> Option<(Day, Range<usize>)> {
     DAY.captures_iter(text).find_map(|found| {
         let of = |names: &[&str]| part(&found, names);
         let day = match (
-            of(&["d1", "d2", "d3", "d4", "d5", "d6", "bare"]),
+            of(&["d1", "d2", "d3", "d4", "d5", "d6", "d7", "bare"]),
             of(&["ago"]),
             of(&["weekday"]),
         ) {

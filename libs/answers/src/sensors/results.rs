@@ -79,6 +79,12 @@ fn windows_of(asked: &SensorQuestion) -> Vec<Window> {
         [] | [Window::Now] => {
             vec![Window::Past(asked.group_by.map_or(DAY, |by| [7, 28, 365][by as usize] * DAY))]
         }
+        _ if asked.metrics.iter().all(|own| is_daily(own)) => {
+            let whole = |own: &Window| {
+                if *own == Window::Now { Window::Today } else { own.in_whole_days() }
+            };
+            asked.windows.iter().map(whole).collect()
+        }
         _ => asked
             .windows
             .iter()

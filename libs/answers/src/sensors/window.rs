@@ -40,6 +40,8 @@ pub enum Window {
     Ago(i64),
     WeekBeforeLast,
     SincePlanting,
+    /// From that one's start until now.
+    Since(&'static Window),
     Days(Days),
     HourOf(Day, Clock),
 }
@@ -53,7 +55,7 @@ pub struct Clock {
     may_be_pm: bool,
 }
 
-const NAMED: [(Window, &str); 15] = [
+static NAMED: [(Window, &str); 15] = [
     (Window::WeekBeforeLast, r"(the )?week before( last)?|[지저]{2}[난번] ?주|전전 ?주|그 ?전 ?주"),
     (
         Window::SincePlanting,
@@ -151,11 +153,18 @@ impl Window {
                 r"(지금|현재|오늘|여태)까지|(up )?(un)?til+ (now|today)|(up )?to (now|date|today)",
             )
         });
-        let mut all = Vec::new();
+        static ONWARD: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ ?(부터|이후로?|이래)"));
+        let (mut all, mut is_onward, says_so_far) = (Vec::new(), false, SO_FAR.is_match(text));
         *text = SO_FAR
             .replace_all(text, |found: &regex::Captures<'_>| " ".repeat(found[0].len()))
             .into_owned();
         while let Some((window, span)) = Self::find(text).filter(|(_, span)| !span.is_empty()) {
+            // Without "until now", readings "from last week" are that week's.
+            let is_led =
+                |word| text[..span.start].ends_with(word) || text[span.clone()].starts_with(word);
+            let onward = ONWARD.find(&text[span.end..]).map(|own| own.end());
+            is_onward = onward.is_some() || is_led("since ") || (says_so_far && is_led("from "));
+            let span = span.start..span.end + onward.unwrap_or(0);
             text.replace_range(span.clone(), &" ".repeat(span.len()));
             all.push((span.start, window));
         }
@@ -175,8 +184,30 @@ impl Window {
             | [Self::Hour { clock, .. }, Self::Days(Days::One(day))] => {
                 vec![Self::HourOf(day, clock)]
             }
+            [only] if is_onward => vec![only.onward()],
             _ => all,
         }
+    }
+
+    fn onward(self) -> Self {
+        match self {
+            Self::Now | Self::Tonight | Self::SincePlanting => self,
+            Self::Ago(age) => Self::Past(age),
+            Self::Days(Days::One(day)) => Self::Days(Days::Since(day)),
+            Self::Days(Days::Month { year, month }) => {
+                Self::Days(Days::Since(Day::Date { year, month: Some(month), day: 1 }))
+            }
+            _ => {
+                NAMED.iter().find(|(own, _)| *own == self).map_or(self, |(own, _)| Self::Since(own))
+            }
+        }
+    }
+
+    /// For a metric with one value a day, of which three days would otherwise hold four.
+    pub(crate) fn in_whole_days(self) -> Self {
+        let Self::Past(length) = self else { return self };
+        let days_before = i16::try_from((length / DAY).max(1) - 1).unwrap_or(i16::MAX);
+        Self::Days(Days::Since(Day::Ago(days_before)))
     }
 
     /// No such one can be part of another's name, as "Monday" is in "Monday last week".
@@ -225,7 +256,8 @@ impl Window {
             _ if says(&["am", "a.m", "night", "오전", "밤"]) => said % 12,
             _ => said % 24,
         };
-        let is_yesterday = says(&["yesterday", "어제"]);
+        // Yesterday's night ends today.
+        let is_yesterday = says(&["yesterday", "어제"]) && !(says(&["밤"]) && hour < 6);
         let minute = match found.name("en_minute").or(found.name("ko_minute")) {
             Some(digits) => digits.as_str().parse().ok()?,
             None => found.name("half").map_or(0, |_| 30),
@@ -247,8 +279,8 @@ impl Window {
 
     /// Nights run from sunset to sunrise, and weeks from Monday. It never ends after `now`,
     /// and is empty for a date that no calendar has or a planting that is not known.
-    pub fn range(self, now: Time, zone: &Zone) -> Range<i64> {
-        let (daylight, planted) = (Daylight::of(zone), zone.planted_on());
+    pub fn range(self, now: Time, settings: &Zone) -> Range<i64> {
+        let (daylight, planted) = (Daylight::of(settings), settings.planted_on());
         let zone = &daylight.clock;
         let today = now.local(zone).date();
         let at = |date: Date, hour: i8| {
@@ -261,6 +293,7 @@ impl Window {
         let (start, end) = match self {
             Self::Now => (now.0, i64::MAX),
             Self::Past(length) => (now.0 - length, i64::MAX),
+            Self::Since(first) => (first.range(now, settings).start, i64::MAX),
             Self::Ago(age) => (now.0 - age - 15 * MINUTE, now.0 - age + 15 * MINUTE),
             Self::LastNight => {
                 let night = daylight.nights(at(before(today, 1), 12)..at(today, 12)).pop();
@@ -328,17 +361,32 @@ mod tests {
             ("at 2:45 pm", "03-29T12:45", "03-29T13:45"),
             ("새벽 3시 반에", "03-30T01:30", "03-30T02:30"),
             ("오늘 밤새", "03-29T18:10", "03-30T05:20"),
+            ("어제 밤 12시에", "03-29T22:00", "03-29T23:00"),
+            ("지난 25일에", "03-24T23:00", "03-25T23:00"),
+            ("from march 28 until now", "03-27T23:00", "03-30T08:00"),
+            ("from march 28", "03-27T23:00", "03-28T23:00"),
+            ("2월부터 지금까지", "01-31T23:00", "03-30T08:00"),
+            ("지난주부터", "03-22T23:00", "03-30T08:00"),
+            ("since last night", "03-29T18:10", "03-30T08:00"),
+            ("3시간 전부터", "03-30T05:00", "03-30T08:00"),
             ("tonight", "03-30T08:00", "03-30T08:00"),
             ("밤 11시에", "03-29T21:00", "03-29T22:00"),
         ] {
             let zone = Zone { timezone: Some("Europe/Amsterdam".into()), ..Default::default() };
-            let range = Window::find(text).unwrap().0.range(now, &zone);
+            let range = Window::take_all(&mut text.to_owned())[0].range(now, &zone);
             assert_eq!(
                 [range.start, range.end].map(|time| String::from(Time(time))[5..16].to_owned()),
                 [from, to],
                 "{text}"
             );
         }
+    }
+
+    #[test]
+    fn three_days_of_a_daily_value_are_today_and_the_two_before() {
+        let (today, now) = (20_000 * DAY, 20_000 * DAY + 15 * HOUR);
+        let range = Window::Past(3 * DAY).in_whole_days().range(Time(now), &Zone::default());
+        assert_eq!(range, today - 2 * DAY..now + 1);
     }
 
     #[test]

@@ -4,14 +4,17 @@ use crate::series::standard;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use jiff::tz::TimeZone;
 use regex::Regex;
 use serde_json::{Deserializer, Map, Value};
 use smartfarm_language::pattern;
+use smartfarm_schemas::readings::DateOrder;
+use smartfarm_schemas::time::{DAY, Time};
 use smartfarm_schemas::wire::Malformed;
 
 use crate::readings::cells::{is_gap, number, unit_after};
 use crate::readings::makes::{self, Known};
-use crate::readings::names::names_a_metric;
+use crate::readings::names::{names_a_metric, open_base, shared_unit};
 use crate::readings::tracks::{Label, Tracks};
 use crate::readings::{senml, times};
 
@@ -116,9 +119,8 @@ fn uplink(fields: &Object, tracks: &mut Tracks<'_>) -> Result<(), String> {
         (field(&DEVICE_KEYS), fields)
     };
     let as_text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    // A board with no clock sends the seconds since its start.
-    let is_uptime = |time: &Value| time.is_number() && times::parse(&time.to_string()).is_none();
-    let stated = field(&TIME_KEYS).filter(|time| !(tracks.is_live() && is_uptime(time)));
+    let stated =
+        field(&TIME_KEYS).filter(|time| !(tracks.is_live() && is_uptime(time, tracks.received)));
     let is_tasmota = fields.contains_key("Time") && fields.values().any(Value::is_object);
     tracks.stated.is_current |= is_tasmota;
     let written = stated.map(|time| {
@@ -146,6 +148,19 @@ fn uplink(fields: &Object, tracks: &mut Tracks<'_>) -> Result<(), String> {
     row.fault.or((row.added == 0).then(|| "it holds no number".into())).map_or(Ok(()), Err)
 }
 
+/// A board with no clock sends the time since its start, which may look like 20260513 or a spreadsheet's date.
+fn is_uptime(time: &Value, received: Time) -> bool {
+    let Some(number) = time.as_f64() else { return false };
+    let Some(written) = times::parse(&time.to_string()) else { return true };
+    let is_near = |date| {
+        times::instants(date, Some(0), &TimeZone::UTC)
+            .is_some_and(|[own, _]| (own - received.0).abs() < 31 * DAY)
+    };
+    written.offset.is_none()
+        && number < 1e10
+        && !written.wall_clock(DateOrder::Ymd).is_some_and(is_near)
+}
+
 struct Row<'a> {
     device: String,
     time: i64,
@@ -160,11 +175,12 @@ impl Row<'_> {
         let text = |fields: &Object, key: &str| {
             fields.get(key).and_then(Value::as_str).unwrap_or_default().to_owned()
         };
+        let stated = ["unit", "units"].iter().find_map(|key| fields.get(*key)?.as_str());
         if let Some(value) = fields.get("value") {
             let name = [path, &text(fields, "metric"), &text(fields, "name")].join(" ");
             let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("value");
             let known = makes::of_key(name, self.top);
-            return self.add_value(name, &text(fields, "unit"), known, value, tracks);
+            return self.add_value(name, stated.unwrap_or_default(), known, value, tracks);
         }
         for (key, value) in fields {
             let (lower_case, name) = (key.to_lowercase(), format!("{path} {key}"));
@@ -182,6 +198,10 @@ impl Row<'_> {
                 "Pressure" => text(self.top, "PressureUnit"),
                 _ => String::new(),
             };
+            let shared =
+                stated.filter(|_| unit.is_empty() && value.as_str().and_then(unit_after).is_none());
+            let unit =
+                shared.and_then(|own| shared_unit(own, open_base(key))).map_or(unit, str::to_owned);
             match value {
                 Value::Object(inner) => self.add(name.trim(), inner, tracks),
                 Value::Array(items) => {

@@ -135,7 +135,7 @@ impl Layout {
             is_dated: headers.len() > time.len() && rows[first..].iter().any(has_time),
             time,
             device: device.filter(|device| long.is_none_or(|(name, _)| name != *device)),
-            unit: column(&WORDS.unit).filter(|_| long.is_some()),
+            unit: column(&WORDS.unit),
             long,
             headers,
             below: rows[at + 1..first].to_vec(),
@@ -147,7 +147,14 @@ impl Layout {
     pub fn time_of(&self, cells: &[String]) -> Result<Option<times::Written>, String> {
         let cell = |column: &usize| cells.get(*column).map_or("", String::as_str);
         let written = Vec::from_iter(self.time.iter().map(cell)).join(" ");
-        match times::parse(written.trim()) {
+        let parsed = match (times::parse(written.trim()), &self.time[..]) {
+            // A database writes a date as its midnight.
+            (Some(date), [_, clock]) if date.clock == Some(0) => {
+                date.with_clock(cell(clock)).or(Some(date))
+            }
+            (time, _) => time,
+        };
+        match parsed {
             None if !self.time.is_empty() => Err(format!("{written:?} is not a date and time")),
             time => Ok(time),
         }
@@ -228,13 +235,19 @@ fn time_columns(headers: &[String], rows: &[Vec<String>]) -> Vec<usize> {
             && mostly(column, &|cell| times::parse(cell).is_some())
     })
     .or_else(|| find(&|column| mostly(column, &|cell| times::parse_words(cell).is_some())));
+    let is_fraction =
+        |cell: &str| number(cell, b';').is_some_and(|part| (0.0..1.0).contains(&part));
+    let is_named = |column: usize| WORDS.time.is_match(&headers[column]);
+    let has_clocks = |column| mostly(column, &|cell| times::clock_of(cell).is_some());
+    let has_only = |column, clock| {
+        mostly(column, &|cell| times::parse(cell).is_some_and(|time| time.clock == clock))
+    };
     let mut columns = match dated {
-        Some(date)
-            if !mostly(date, &|cell| {
-                times::parse(cell).is_some_and(|time| time.clock.is_none())
-            }) =>
-        {
-            return vec![date];
+        Some(date) if !has_only(date, None) => {
+            let clock = find(&|own| {
+                has_only(date, Some(0)) && own != date && is_named(own) && has_clocks(own)
+            });
+            return [date].into_iter().chain(clock).collect();
         }
         Some(date) => vec![date],
         None if apart.len() > 3 => return apart,
@@ -246,13 +259,13 @@ fn time_columns(headers: &[String], rows: &[Vec<String>]) -> Vec<usize> {
                 .collect();
         }
     };
-    let is_fraction =
-        |cell: &str| number(cell, b';').is_some_and(|part| (0.0..1.0).contains(&part));
-    let is_clock = |column| {
-        mostly(column, &|cell| times::clock_of(cell).is_some())
-            || (WORDS.time.is_match(&headers[column]) && mostly(column, &is_fraction))
+    let is_clock =
+        |column| has_clocks(column) || (is_named(column) && mostly(column, &is_fraction));
+    let is_hour = |column: usize| {
+        ["hh", "hour", "시"].contains(&headers[column].as_str())
+            || (is_named(column)
+                && mostly(column, &|cell| cell.parse::<u8>().is_ok_and(|hour| hour <= 24)))
     };
-    let is_hour = |column: usize| ["hh", "hour", "시"].contains(&headers[column].as_str());
     columns.extend(find(&is_clock).or(find(&is_hour)));
     columns
 }

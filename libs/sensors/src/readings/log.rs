@@ -17,7 +17,9 @@ use crate::readings::doubts::{doubts, question};
 use crate::readings::layout::Layout;
 use crate::readings::makes::{self, Known};
 use crate::readings::marks::{Marks, Open};
-use crate::readings::names::{Named, mapping_of, name, names_a_metric};
+use crate::readings::names::{
+    Named, mapping_of, name, names_a_metric, open_base, shared_unit, spaced,
+};
 use crate::readings::nothing_measured;
 use crate::readings::quality::Quality;
 use crate::readings::records::split;
@@ -36,6 +38,8 @@ pub struct Log<'a> {
     pub(crate) rows: Vec<Row<'a>>,
     /// For each column, the unit that its cells carry.
     cell_units: Vec<Option<String>>,
+    /// For each column, what the row's own unit must measure to be its unit.
+    open_bases: Vec<Option<&'static str>>,
     must_be_numbers: Vec<bool>,
     marks: Vec<Marks>,
     /// The values that can be read in two ways: by row, and by their place in it.
@@ -65,11 +69,22 @@ impl<'a> Log<'a> {
             layout,
             rows: vec![],
             cell_units: vec![None; headers.len()],
+            open_bases: headers
+                .iter()
+                .map(|header| layout.unit.and_then(|_| open_base(header)))
+                .collect(),
             must_be_numbers: headers.iter().map(|header| names_a_metric(header)).collect(),
             marks: vec![Marks::default(); headers.len()],
             open: vec![],
             qualities: Quality::all_of(layout),
-            offset: layout.time.iter().find_map(|column| times::offset_in(&headers[*column])),
+            offset: layout
+                .time
+                .iter()
+                .map(|column| &headers[*column])
+                .find_map(|header| {
+                    times::offset_in(header).or_else(|| times::offset_in(&spaced(header)))
+                })
+                .or(makes::is_in_utc(headers).then_some(0)),
             date_order: DateOrder::Ymd,
             receipt: Receipt::default(),
         }
@@ -108,7 +123,9 @@ impl<'a> Log<'a> {
                     self.open.extend(open.map(|open| (self.rows.len(), values.len(), open)));
                     values.push((column, value));
                     if self.cell_units[column].is_none() && layout.long.is_none() {
-                        self.cell_units[column] = unit_after(cell(column)).map(str::to_owned);
+                        let shared = || shared_unit(cell(layout.unit?), self.open_bases[column]);
+                        self.cell_units[column] =
+                            unit_after(cell(column)).or_else(shared).map(str::to_owned);
                     }
                 }
                 None if self.must_be_numbers[column]
@@ -227,6 +244,9 @@ impl<'a> Log<'a> {
                             *value,
                         );
                     } else if !is_no_reading {
+                        let shared = shared_unit(unit, self.open_bases[*column])
+                            .map(|own| [&[own], &below[..]].concat());
+                        let below = shared.as_ref().unwrap_or(below);
                         tracks.add(
                             Label {
                                 device,

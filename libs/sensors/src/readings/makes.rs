@@ -119,6 +119,11 @@ pub fn of_column(header: &str, headers: &[String]) -> Option<Known> {
     find(service, header).or(Some(OTHER))
 }
 
+/// The Dutch and the German weather service give their times so, and no column says it.
+pub fn is_in_utc(headers: &[String]) -> bool {
+    of_column("", headers).is_some()
+}
+
 /// What Dragino's decoders make of a socket with no probe in it.
 pub fn is_unplugged(key: &str, value: f64, beside: &Map<String, Value>) -> bool {
     let has_no_chip = || beside.get("Hum_SHT").is_some_and(|own| own == 6553.5 || own == "6553.5");

@@ -50,6 +50,10 @@ struct Patterns {
     metrics: Vec<(&'static str, Regex)>,
     /// It has a metric's word in it, and is something else.
     other: Regex,
+    /// A house's or a crop's name, which holds a word that tells metrics apart.
+    place: Regex,
+    /// The name of a sensor that measures two things.
+    twofold: Regex,
     /// With a unit of energy, it is a sum of radiation.
     sunshine: Regex,
     peak: Regex,
@@ -66,6 +70,8 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
     other: pattern(
         r"\b(pipe|boiler|cpu|chip|board|core|esp|device temp|p ?temp|logger|surface|qc|flag|hi|high|low|panel|batt\w*|bulb|feels?|index|absolute|colou?r|status|alarm|valve|dosing|flow|offset|calibration|raw|diff\w*|sum|tot|cum\w*|t ?m[xn]|time|unit|std|attempts?|template|quality|energy|comfort|sensitivity|precision|correction|hysteresis)\b|상태|시간|시각|해면|품질|부하|누적|적산|절대|습구|체감|배관|편차|경보|밸브|플래그|지면|증기압( |$)",
     ),
+    place: pattern(r"(high|low) tunnel|water ?(melon|cress)|식물 ?공장|건물"),
+    twofold: pattern(r"온습도|temp(erature)? (and )?humi(dity)?\b"),
     sunshine: pattern(r"rad|solar|slr|light|sun|일사|광량|stral|stråling|strahlung"),
     peak: pattern(r"\b(max|peak|hi|high|net)\b|최[다대고]"),
     outside: pattern(
@@ -142,8 +148,22 @@ pub fn mapping_of<'a>(header: &str, columns: &'a BTreeMap<String, Mapping>) -> O
 }
 
 fn metric_in(words: &str) -> Option<&'static str> {
-    let found = PATTERNS.metrics.iter().find(|(_, words_of)| words_of.is_match(words));
-    found.map(|(metric, _)| *metric).filter(|_| !PATTERNS.other.is_match(words))
+    let words = PATTERNS.place.replace_all(words, "");
+    let first =
+        |words: &str| PATTERNS.metrics.iter().find(|(_, words_of)| words_of.is_match(words));
+    let found = first(&PATTERNS.twofold.replace(&words, " ")).or_else(|| first(&words));
+    found.map(|(metric, _)| *metric).filter(|_| !PATTERNS.other.is_match(&words))
+}
+
+/// The base of the units that a row may state for this header, in a field that all its values share.
+pub fn open_base(header: &str) -> Option<&'static str> {
+    let named = name(header, &[], None);
+    Some(named.convert.filter(|_| named.is_unit_assumed)?.base)
+}
+
+/// A shared unit is for those values that it can measure.
+pub fn shared_unit<'a>(unit: &'a str, base: Option<&str>) -> Option<&'a str> {
+    (base? == units::named(unit)?.base).then_some(unit)
 }
 
 /// `below` is what further header rows, or a unit's own field, say of it.
@@ -242,6 +262,12 @@ mod tests {
     #[test]
     fn inside_outside_set_point_and_other_things_stay_apart() {
         for (header, expected) in [
+            ("온습도센서 온도", "air_temperature °C"),
+            ("온습도1_습도(%)", "relative_humidity %"),
+            ("sensor.temperature_humidity_sensor_a1b2_temperature", "air_temperature °C"),
+            ("High Tunnel Temp", "air_temperature °C"),
+            ("Watermelon house temp", "air_temperature °C"),
+            ("식물공장 온도", "air_temperature °C"),
             ("Tair", "air_temperature °C"),
             ("내부온도관측치", "air_temperature °C"),
             ("외부기온", "outside_air_temperature °C"),

@@ -51,6 +51,11 @@ impl Written {
         }
     }
 
+    /// With the time of day of another cell.
+    pub fn with_clock(self, cell: &str) -> Option<Self> {
+        Some(Self { clock: Some(time_of_day(cell)?), ..self })
+    }
+
     pub fn from_unix(milliseconds: i64) -> Option<Self> {
         Some(Self::at(
             Offset::UTC.to_datetime(Timestamp::from_millisecond(milliseconds).ok()?),
@@ -88,18 +93,22 @@ pub fn instants(time: DateTime, offset: Option<i32>, zone: &TimeZone) -> Option<
     Some(stamps.map(Timestamp::as_millisecond))
 }
 
+fn figure(text: &str) -> Option<f64> {
+    text.replace(',', ".").parse().ok()
+}
+
+/// As a part of a day, a clock's time or a whole hour.
+fn time_of_day(text: &str) -> Option<i64> {
+    let part = figure(text).filter(|part| *part < 1.0);
+    part.map(|part| (part * 86_400.0).round() as i64 * 1000)
+        .or_else(|| clock_of(text))
+        .or_else(|| since_midnight(&[text], ""))
+}
+
 /// A number is a time only in a column that is named as one.
 pub fn parse(text: &str) -> Option<Written> {
-    let figure = |part: &str| part.replace(',', ".").parse::<f64>().ok();
     match text.split_once(' ').map(|(day, clock)| (figure(day), clock)) {
-        Some((Some(day), clock)) if day > 9999.0 => {
-            let clock = figure(clock)
-                .filter(|part| *part < 1.0)
-                .map(|part| (part * 86_400.0).round() as i64 * 1000)
-                .or_else(|| clock_of(clock))
-                .or_else(|| since_midnight(&[clock], ""));
-            Some(Written { clock: Some(clock?), ..from_number(day)? })
-        }
+        Some((Some(day), clock)) if day > 9999.0 => from_number(day)?.with_clock(clock),
         _ if text.bytes().all(|byte| byte.is_ascii_digit() || b".,".contains(&byte)) => {
             figure(text).map_or_else(|| parse_words(text), from_number)
         }

@@ -4,7 +4,7 @@ use smartfarm_schemas::log::Period;
 use smartfarm_schemas::query::{Grouping, SUMS};
 
 use super::cues::CUES;
-use super::slots::take;
+use super::slots::{blank, take};
 use super::{Aim, SensorQuestion};
 use crate::sensors::window::Window;
 
@@ -79,10 +79,17 @@ impl SensorQuestion {
             [(_, limit)] if (is_above || is_below) && (how_long || (is_past && !check)) => {
                 self.is_inclusive = CUES.inclusive.is_match(text);
                 take(rest, &CUES.inclusive);
+                self.unread.extend(CUES.negated.find(text).map(|own| own.as_str().to_owned()));
                 Aim::TimeBeyond { limit, is_above: !is_below }
             }
             [(first, a), (second, b)] if how_long && first == second => {
-                let is_outside = take(rest, &CUES.out_of_range).is_some()
+                let word = CUES
+                    .out_of_range
+                    .captures(text)
+                    .and_then(|own| own.iter().skip(1).flatten().next());
+                word.iter().for_each(|own| blank(rest, own.range()));
+                self.unread.extend(CUES.negated.find(text).map(|own| own.as_str().to_owned()));
+                let is_outside = word.is_some()
                     || (is_above
                         && is_below
                         && !CUES.inclusive.is_match(text)
@@ -125,6 +132,8 @@ impl SensorQuestion {
             [] if mean => Aim::Mean,
             [] if lowest => Aim::Lowest,
             [] if highest => Aim::Highest,
+            [] if says(&["how far"]) && says(&[" rise", " climb", " up"]) => Aim::Highest,
+            [] if says(&["how far"]) => Aim::Lowest,
             [] if is_past && says(&["how hot", "how warm"]) && !CUES.compare.is_match(text) => {
                 Aim::Highest
             }

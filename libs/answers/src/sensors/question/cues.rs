@@ -77,7 +77,9 @@ pub struct Cues {
     pub every_zone: Regex,
     pub joint: Regex,
     pub inclusive: Regex,
+    /// Its one group that matches is the word itself, which elsewhere means outdoors.
     pub out_of_range: Regex,
+    pub negated: Regex,
     pub what_to_do: Regex,
     pub clause_end: Regex,
     pub exception: Regex,
@@ -108,7 +110,7 @@ pub static CUES: LazyLock<Cues> = LazyLock::new(|| {
         r"highest|\bmax(im(um|a))?s?\b|peak\w*|hottest|warmest|wettest|top(ped)? out|how high|\bhighs?( so far)? *\??$|(the|daily) +highs?\b|\bhighs\b|최고|피크|최[대댓]|(가장|제일) ?(높|더[웠운]|습)\S*|까지 ?올[라랐]\S*",
     ),
     lowest: pattern(
-        r"lowest|\bmin(im(um|a))?s?\b|coldest|coolest|driest|bottom(ed)? out|how (low|far)|\blows?( so far)? *\??$|(the|daily) +lows?\b|\blows\b|최저|최[소솟]|(가장|제일) ?(낮|추[웠운])\S*|까지 ?(떨어|내려)\S*",
+        r"lowest|\bmin(im(um|a))?s?\b|coldest|coolest|driest|bottom(ed)? out|how low|\blows?( so far)? *\??$|(the|daily) +lows?\b|\blows\b|최저|최[소솟]|(가장|제일) ?(낮|추[웠운])\S*|까지 ?(떨어|내려)\S*",
     ),
     mean: pattern(r"average[ds]?|\bavg\b|\bmeans?\b|평균"),
     how_long: pattern(
@@ -136,7 +138,8 @@ pub static CUES: LazyLock<Cues> = LazyLock::new(|| {
     every_zone: pattern(r"\b(each|every|all( the| 3| 2)?|both|per|by|across( the)?|the) +((green)?houses|zones)\b|\b(each|every|per|by) ((green)?house|zone)\b|(동|하우스|구역|온실)(별|마다)\S*|(각|모든|전체|전) ?(동|하우스|온실|구역)\S*"),
     joint: pattern(r"\b(and|or|with|to)\b|[,/·&]|랑|[와과]\b|하고|및"),
     inclusive: pattern(r"이상|이하|at (least|most)|or (more|less|above|below|higher|lower|over|under)|at or"),
-    out_of_range: pattern(r"\b(outside|out of)( of)?( the)?|벗어\S*|밖\S*"),
+    out_of_range: pattern(r"\b(?<en>(?:outside|out of)(?: of)?(?: the)?) (?:\w+ )??(?:range|band)|\b(?<bare>(?:outside|out of)(?: of)?(?: the)?) -?[0-9]|(?<left>벗어\S*)|(?:[0-9a-z도%℃]|범위|구간|사이|퍼센트|프로)의? ?(?<ko>밖\S*)"),
+    negated: pattern(r"\b안 ?(넘|떨어|내려|올라)\S*|\S*지 ?않\S*|\bno (more|less|higher|lower|warmer|hotter|colder)|\w+n't"),
     clause_end: pattern(r"[.!?,;:] | [–—-] |[는은한인던같]데요? |[어아해돼여라]서요? | so (that )?| because | and (he|she|they) |니까 |거든요? "),
     less: pattern(r"\b(minus|less|subtract\w*)\b|빼면|뺀|\s-\s?"),
     exception: pattern(r"\b(ignor|exclud|except|skip|without|leav\w+ out|only|not|apart|unless|when|while|during|if)|빼|제외|말고|[에때]만|동안|경우|[0-9]"),

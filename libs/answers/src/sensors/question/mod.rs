@@ -198,11 +198,19 @@ impl SensorQuestion {
                     previous.aim,
                     Aim::Check | Aim::Derived { .. } | Aim::Highest | Aim::Lowest | Aim::Mean
                 ));
+        let names_place = !own.zones.is_empty() || own.strange_zone.is_some() || own.is_of_all;
+        let (zones, strange_zone, is_of_all) = match names_place {
+            true => (own.zones, own.strange_zone, own.is_of_all),
+            false => (previous.zones, previous.strange_zone, previous.is_of_all),
+        };
         Some(Self {
             aim: if is_kept { previous.aim } else { own.aim },
             metrics: if own.metrics.is_empty() { previous.metrics } else { own.metrics },
             windows: if own.windows.is_empty() { previous.windows } else { own.windows },
-            zones: if own.zones.is_empty() { previous.zones } else { own.zones },
+            zones,
+            strange_zone,
+            is_of_all,
+            group_by: own.group_by.or(previous.group_by),
             period: own.period.or(previous.period),
             ..previous
         })

@@ -167,6 +167,10 @@ fn a_follow_up_changes_only_what_it_names() {
     };
     assert_eq!(after("And yesterday?").unwrap(), "Highest air_temperature Yesterday north");
     assert_eq!(after("습도는?").unwrap(), "Highest relative_humidity Today north");
+    assert_eq!(
+        after("And house 9 yesterday?").unwrap(),
+        "Highest air_temperature Yesterday house 9"
+    );
     assert_eq!(after("And aphids?"), None);
 }
 
@@ -249,6 +253,21 @@ fn no_part_of_a_question_is_dropped() {
         (
             "2동 습도 높은데 밖이 영하야. 환기해야 돼 난방해야 돼?",
             "Check relative_humidity+outside_air_temperature house-2",
+        ),
+        ("How far did the temperature rise yesterday?", "Highest air_temperature Yesterday"),
+        ("How far did the temperature drop yesterday?", "Lowest air_temperature Yesterday"),
+        ("Mean humidity since last week", "Mean relative_humidity Since(LastWeek)"),
+        (
+            "How many hours was the outside temperature between 0 and 5 degrees yesterday?",
+            "TimeInRange { min: 0.0, max: 5.0, is_within: true } outside_air_temperature Yesterday",
+        ),
+        (
+            "How many hours was the temperature outside 18 to 25 degrees yesterday?",
+            "TimeInRange { min: 18.0, max: 25.0, is_within: false } air_temperature Yesterday",
+        ),
+        (
+            "어제 습도 85% 안 넘은 시간은?",
+            "TimeBeyond { limit: 85.0, is_above: true } relative_humidity Yesterday ?안 넘은",
         ),
         ("What was the median humidity yesterday?", "Figures relative_humidity Yesterday ?median"),
     ] {

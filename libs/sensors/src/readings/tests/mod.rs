@@ -84,6 +84,12 @@ fn one_log_is_the_same_however_it_is_laid_out_and_saved() {
         korean,
         "sep=;\nDate;Time;Temperature;Humidity\n;;°C;%\n13.05.2026;12:00;20,5;91\n13.05.2026;13:00;21;90\n",
         "Temperature log,,\nSerial,4711,\nStart,2026-05-13 12:00,\n\n\"Time, GMT+00:00\",Temp,RH\n2026-05-13 03:00,20.5,91\n\"Time, GMT+00:00\",Temp,RH\n2026-05-13 04:00,21,90",
+        "Date,Time,Temp,RH\n2026-05-13 00:00:00,12:00:00,20.5,91\n2026-05-13 00:00:00,13:00:00,21,90\n",
+        "날짜,시간,온도,습도\n2026-05-13,12,20.5,91\n2026-05-13,13,21,90\n",
+        "timestamp_utc,temp,rh\n2026-05-13 03:00:00,20.5,91\n2026-05-13 04:00:00,21,90\n",
+        "time,temp,unit,rh\n2026-05-13 12:00,68.9,F,91\n2026-05-13 13:00,21,C,90\n",
+        "{\"ts\": 1778641200, \"temp\": 68.9, \"hum\": 91, \"unit\": \"F\"}\n{\"ts\": 1778644800, \"tmp\": {\"value\": 69.8, \"units\": \"F\"}, \"hum\": 90}",
+        "STATIONS_ID;MESS_DATUM;TT_TU;RF_TU\n44;2026051303;20.5;91\n44;2026051304;21;90\n",
         "temp,rh,GHtime\r20.5,91,46155.5\r21,90,46155.5416666667\r",
         "year,month,day,hour,temp,rh\n2026,5,13,12,20.5 °C,91%\n2026,5,13,13,21 °C,90%\n",
         "time,metric,value,unit\n1778641200,temperature,68.9,°F\n1778641200,humidity,91,%\n1778644800,temperature,21,°C\n1778644800,humidity,90,%\n",
@@ -102,6 +108,14 @@ fn one_log_is_the_same_however_it_is_laid_out_and_saved() {
         ];
         assert_eq!(points(&parsed), expected, "{shown}");
         assert_eq!(parsed.receipt.rejected, 0, "{shown}");
+    }
+}
+
+#[test]
+fn an_uptime_that_looks_like_a_date_is_none() {
+    for uptime in [17, 40_000, 20_456_789, 20_110_203, 2_045_678_901] {
+        let parsed = parse(json!({"timestamp": uptime, "temperature": -2}).to_string());
+        assert_eq!(points(&parsed), ["d air_temperature 06-01T00:00 -2.0"], "{uptime}");
     }
 }
 
