@@ -2,7 +2,7 @@
 
 use reqwest::Method;
 use serde_json::{Value, json};
-use smartfarm_jetstream::topology::{PACKED, READINGS};
+use smartfarm_jetstream::topology::{PACKED, READINGS, SERIES};
 use smartfarm_schemas::ids::Place;
 use smartfarm_schemas::time::{DAY, Time};
 use smartfarm_state::FarmState;
@@ -59,6 +59,25 @@ async fn packed_readings_are_read_again_backed_up_and_deleted_as_the_others_are(
     state.bus.recovered().await;
     assert_eq!(counts(&state).await, [0, 1]);
     assert_eq!(values(&system, "b").await, json!([20.0]));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_restore_makes_up_for_series_that_the_backup_lacks() {
+    let system = System::start();
+    let state = FarmState::connect(&system.nats).await.unwrap();
+    system.send_readings("a", "time,temperature\n2026-05-01T00:00:00Z,20").await;
+    pack(&state, 3).await;
+    // As a snapshot leaves out a key that is written while it is taken.
+    state.bus.stream(&format!("KV_{SERIES}")).await.unwrap().purge().await.unwrap();
+    let file = system.data_dir().with_file_name("backup.tar");
+    let run = |command: &str, folder: &std::path::Path| {
+        let output = smartfarm().arg(command).arg(&file).arg("--data-dir").arg(folder).output();
+        assert!(output.as_ref().unwrap().status.success(), "{output:?}");
+    };
+    run("backup", &system.data_dir());
+    let restored = System::start_after(|folder| run("restore", folder));
+    restored.idle().await;
+    assert_eq!(values(&restored, "a").await, json!([20.0]));
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -1,7 +1,7 @@
 //! One series over one day in UTC. Merging is idempotent and commutative, so any worker may write in any order.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::Read;
 
 use flate2::Compression;
@@ -69,6 +69,12 @@ impl Block {
         {
             self.points.iter_mut().for_each(|own| own.mark = Mark::Imported);
         }
+        // Format 1 had no mark for them, so the same message's point may be here as a live one.
+        let arrivals = points.iter().filter(|own| own.mark == Mark::Arrival);
+        let arrivals = BTreeSet::from_iter(arrivals.map(Point::slot));
+        self.points.retain(|own| {
+            own.mark != Mark::Live || !arrivals.contains(&(own.offset, own.sequence))
+        });
         self.points.extend(points);
         self.points.reverse();
         self.points.sort_by_key(|point| (point.slot(), point.mark, Reverse(point.sequence)));
@@ -207,6 +213,9 @@ mod tests {
         for damaged in [&stored[..9], &written[..written.len() - 1], b"\x03", b"\x04"] {
             assert!(Block::from_bytes(damaged).is_err(), "{damaged:?}");
         }
+        let mut again = block.clone();
+        again.merge(&[point(1000, 12.58, 7, Mark::Arrival)]);
+        assert_eq!(again.points().len(), 1);
         let mut corrected = block;
         corrected.merge(&[point(1000, 13.0, 8, Mark::Imported)]);
         assert_eq!(corrected.samples(0).collect::<Vec<_>>(), [(1000, 13.0)]);

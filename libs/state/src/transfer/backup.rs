@@ -19,6 +19,7 @@ use smartfarm_schemas::wire::to_json;
 
 use super::archive::{Archive, Writer};
 use super::{Result, TransferError, unreadable};
+use crate::FarmState;
 
 const FORMAT: u32 = 1;
 const LABEL: &str = "backup.json";
@@ -103,6 +104,11 @@ impl Backup {
         // The views are gone or of another time, and readings may have come while the series were copied.
         for stage in [StageName::Index, StageName::Measure] {
             bus.rewind(stage).await?;
+        }
+        // The copy of the series may lack what was written meanwhile, and a rewind reads no packs.
+        let zones = FarmState::open(bus.clone()).await?.zones.clone();
+        for zone in zones.list(None).await? {
+            zones.measure_again(&zone.place, &Default::default()).await?;
         }
         Ok(())
     }

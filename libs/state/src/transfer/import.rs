@@ -5,11 +5,13 @@ use std::fs::File;
 
 use opentelemetry::Context;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use smartfarm_schemas::edits::FarmEdit;
 use smartfarm_schemas::ids::{DocumentName, FarmId};
 use smartfarm_schemas::log::{Lane, SIMILARITY_EMBEDDER};
 use smartfarm_schemas::time::Time;
 use smartfarm_schemas::transfer::{EXPORT_FORMAT, Imported, Inventory};
+use smartfarm_schemas::wire::to_json;
 
 use super::archive::{Archive, spool};
 use super::export::{INVENTORY, bundle_name};
@@ -51,7 +53,25 @@ impl Bundles for Archive {
 struct Taken {
     until: Option<Time>,
     edits: usize,
+    /// Of each of those, by its place.
+    #[serde(default)]
+    digests: BTreeMap<usize, String>,
     weights: BTreeMap<String, f32>,
+}
+
+impl Taken {
+    /// How many of the first were taken. A server that was restored has other edits in the same places.
+    fn known(&self, digests: &[String]) -> usize {
+        let is_known = |(at, digest): &(usize, &String)| {
+            *at < self.edits && self.digests.get(at).is_none_or(|own| own == *digest)
+        };
+        digests.iter().enumerate().take_while(is_known).count()
+    }
+
+    fn note(&mut self, at: usize, digest: &str) {
+        self.edits = at + 1;
+        self.digests.insert(at, digest.to_owned());
+    }
 }
 
 fn key(farm: &FarmId, inventory: &Inventory) -> Result<String> {
@@ -103,9 +123,12 @@ pub(crate) async fn apply(
     let (taken, mut imported): (Taken, _) = (state.settings.get(&key).await?, Imported::default());
 
     // The glossary goes first, so that the documents are read with it.
-    for (at, edit) in inventory.edits.iter().enumerate().skip(taken.edits) {
+    let digests = Vec::from_iter(
+        inventory.edits.iter().map(|edit| hex::encode(&Sha256::digest(to_json(edit))[..4])),
+    );
+    for (at, edit) in inventory.edits.iter().enumerate().skip(taken.known(&digests)) {
         state.edits.add(&FarmEdit { farm: farm.clone(), edit: edit.clone() }, trace).await?;
-        state.settings.change(&key, |taken: &mut Taken| taken.edits = at + 1).await?;
+        state.settings.change(&key, |taken: &mut Taken| taken.note(at, &digests[at])).await?;
         imported.edits += 1;
     }
     if inventory.weights != taken.weights {
@@ -147,4 +170,19 @@ fn copies(records: &FarmRecords, origin: &str) -> HashMap<DocumentName, Option<S
             Some((latest.original.name.clone(), latest.error.is_none().then(|| stamp.clone())))
         })
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn edits_are_taken_from_where_they_first_differ() {
+        let stored = r#"{"until": null, "edits": 1, "weights": {}}"#;
+        let mut taken: Taken = serde_json::from_str(stored).unwrap();
+        taken.note(1, "b");
+        taken.note(2, "c");
+        let known = |all: &str| taken.known(&Vec::from_iter(all.chars().map(String::from)));
+        assert_eq!(["abcd", "abxy", "ab"].map(known), [3, 2, 2]);
+    }
 }
