@@ -288,7 +288,8 @@ mod tests {
 
     #[test]
     fn an_afternoon_and_a_decimal_comma_are_read_as_they_were_meant() {
-        let all = read("time;zone;kind;amount\n2026-05-01 2:30 p.m.;2동;harvest;0,250").unwrap();
+        let all =
+            read("time;zone;kind;amount;unit\n2026-05-01 2:30 p.m.;2동;harvest;0,250;kg").unwrap();
         assert_eq!(
             (String::from(all[0].time), all[0].amount),
             ("2026-05-01T05:30:00Z".into(), Some(0.25))

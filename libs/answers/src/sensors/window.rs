@@ -164,7 +164,8 @@ impl Window {
                 |word| text[..span.start].ends_with(word) || text[span.clone()].starts_with(word);
             let onward = ONWARD.find(&text[span.end..]).map(|own| own.end());
             is_onward = onward.is_some() || is_led("since ") || (says_so_far && is_led("from "));
-            let span = span.start..span.end + onward.unwrap_or(0);
+            let start = text[..span.start].strip_suffix("since ").map_or(span.start, str::len);
+            let span = start..span.end + onward.unwrap_or(0);
             text.replace_range(span.clone(), &" ".repeat(span.len()));
             all.push((span.start, window));
         }

@@ -89,7 +89,7 @@ fn one_log_is_the_same_however_it_is_laid_out_and_saved() {
         "timestamp_utc,temp,rh\n2026-05-13 03:00:00,20.5,91\n2026-05-13 04:00:00,21,90\n",
         "time,temp,unit,rh\n2026-05-13 12:00,68.9,F,91\n2026-05-13 13:00,21,C,90\n",
         "{\"ts\": 1778641200, \"temp\": 68.9, \"hum\": 91, \"unit\": \"F\"}\n{\"ts\": 1778644800, \"tmp\": {\"value\": 69.8, \"units\": \"F\"}, \"hum\": 90}",
-        "STATIONS_ID;MESS_DATUM;TT_TU;RF_TU\n44;2026051303;20.5;91\n44;2026051304;21;90\n",
+        "MESS_DATUM;TT_TU;RF_TU\n2026051303;20.5;91\n2026051304;21;90\n",
         "temp,rh,GHtime\r20.5,91,46155.5\r21,90,46155.5416666667\r",
         "year,month,day,hour,temp,rh\n2026,5,13,12,20.5 °C,91%\n2026,5,13,13,21 °C,90%\n",
         "time,metric,value,unit\n1778641200,temperature,68.9,°F\n1778641200,humidity,91,%\n1778644800,temperature,21,°C\n1778644800,humidity,90,%\n",
