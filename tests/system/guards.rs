@@ -229,3 +229,14 @@ async fn a_sender_that_makes_up_names_blinds_neither_its_own_zone_nor_another() 
     assert_eq!(open(&system).await, ["new guard-frost", "noisy guard-frost"]);
     assert_eq!(system.get("readings/noisy/co2").await["count"], 1100);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn asked_by_day_about_tonight_it_tells_what_is_open_now() {
+    let system = System::start();
+    let hours_past_noon = Time::now().0 / HOUR % 24 - 12;
+    system.set("zones/cold", json!({"timezone": format!("Etc/GMT{hours_past_noon:+}")})).await;
+    system.send_readings("cold", json!({"temperature": -3})).await;
+    comes_to(&system, &["cold guard-frost"]).await;
+    let answer = system.ask("Is everything OK tonight?").await["answer"].take();
+    ["-3 °C", "Tonight has no readings yet"].iter().for_each(|part| assert_holds(&answer, part));
+}

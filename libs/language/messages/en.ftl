@@ -79,7 +79,10 @@ highest = { $subject } was highest at { $value }, on { $time }
 lowest = { $subject } was lowest at { $value }, on { $time }
 no-readings-then = There are no readings for that time ({ $window }). { $latest }
 readings-expired = I cannot work that out for the time before { $day }, since { $place } keeps only the mean, lowest and highest of each hour from then.
-with-basis = { $said } ({ $window }; { $count } readings, the last { $age }).
+with-basis = { $said } ({ $window }; { $count ->
+    [one] 1 reading,
+   *[other] { $count } readings, the last
+} { $age }).
 ends-early = { $told } The readings end early and are stale: the last was { $age }.
 which-zone = Which zone do you mean: { $zones }?
 no-readings-yet = This farm has no readings yet.
@@ -300,6 +303,7 @@ row-of-spread = { $low } to { $high }, mean { $mean }
 comparison = The { $what } was highest for { $higher }, at { $high }, and lowest for { $lower }, at { $low }: a difference of { $difference }.
 not-understood = I did not understand “{ $unread }”, so I give no figure. Without it I would answer this: { $understood }. Could you ask again in other words?
 no-planting-date = When was { $place } planted? Set that in the zone, or name the first day.
+not-of-tonight = That is how things are now. Tonight has no readings yet.
 no-such-day = Which day do you mean? That one has not come, or is in no calendar.
 too-many-rows = That table would be too long. Shall it be by week or by month, or of a shorter time?
 compare-with-what = With which house or time shall I compare it?

@@ -283,6 +283,7 @@ row-of-spread = 최저 { $low }, 최고 { $high }, 평균 { $mean }
 comparison = { PARTICLE($what, "은", "는") } { $higher } 쪽이 { $high }로 가장 높고 { $lower } 쪽이 { $low }로 가장 낮아, { $difference } 차이입니다.
 not-understood = “{ $unread }” 부분을 이해하지 못해 수치를 드리지 않습니다. 그 부분을 빼면 이렇게 이해했습니다: { $understood }. 다른 말로 다시 물어봐 주시겠어요?
 no-planting-date = { $place } 정식일이 언제인가요? 구역에 설정하거나 시작 날짜를 말씀해 주세요.
+not-of-tonight = 지금 상태입니다. 오늘 밤의 측정값은 아직 없습니다.
 no-such-day = 어느 날짜인가요? 아직 오지 않았거나 달력에 없는 날입니다.
 too-many-rows = 표가 너무 길어집니다. 주별이나 월별로, 또는 더 짧은 기간으로 물어봐 주시겠어요?
 compare-with-what = 어느 동이나 기간과 비교할까요?

@@ -15,6 +15,7 @@ use super::brief::Survey;
 use super::figures::Inquiry;
 use super::question::{Aim, SensorQuestion};
 use super::results::figures;
+use super::window::Window;
 
 /// Of more zones than this, the asker must name one to get figures.
 const MOST_ZONES: usize = 6;
@@ -78,7 +79,16 @@ pub async fn report<S: SeriesSource>(
                     sources: vec![],
                 }));
             }
-            survey.check(asked, words).zones(&inquiries, &mut report).await?;
+            let is_ahead = asked.windows == [Window::Tonight]
+                && zones.iter().any(|own| Window::Tonight.range(now, &own.record.zone).is_empty());
+            let present = SensorQuestion { windows: vec![Window::Now], ..asked.clone() };
+            survey
+                .check(if is_ahead { &present } else { asked }, words)
+                .zones(&inquiries, &mut report)
+                .await?;
+            if is_ahead {
+                report.say(say!(words, "not-of-tonight"));
+            }
             let at = if report.is_answer { report.lines.len() } else { 0 };
             report.is_answer |= !held.is_empty();
             report.lines.splice(at..at, held);
