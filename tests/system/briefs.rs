@@ -24,6 +24,24 @@ fn log(hours: i64, row: impl Fn(f64) -> Value) -> Value {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn yesterdays_heat_does_not_hide_a_frost_that_is_coming() {
+    let system = System::start();
+    system.set("zones/a", json!({"crop": "tomato"})).await;
+    let row = |ago: i64, air: f64| json!({"time": minutes_ago(ago), "air_temperature": air});
+    let heat = (0..12).map(|step| row(900 - 10 * step, 45.0 + step as f64 / 10.0));
+    system.send_readings("a?history=true", heat.collect()).await;
+    let fall = (0..=8).map(|step| row(40 - 5 * step, 14.0 - step as f64));
+    system.send_readings("a", fall.collect()).await;
+
+    let open = system.get("advisories").await["advisories"].take();
+    let warning = open.as_array().unwrap().iter().find(|own| own["rule"] == "guard-trend");
+    let warning = warning.unwrap_or_else(|| panic!("{open}"))["message"].as_str().unwrap();
+    let brief = system.get("brief").await["text"].take();
+    assert_holds(&brief, "rose to 46.1 °C");
+    assert_holds(&brief, warning);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_low_of_the_night_comes_before_ten_lesser_findings() {
     let system = System::start();
     system.ingest("guide.md", sample("tomato-climate.md")).await;

@@ -75,6 +75,7 @@ pub async fn set(
             format: RECIPIENT_FORMAT,
             recipient: recipient.clone(),
             added: now,
+            former: vec![],
             ticket_key: ticket_key.clone(),
             post: Post::default(),
         });
@@ -83,11 +84,8 @@ pub async fn set(
         if own.added == now || schedule(&own.recipient.wishes) != schedule(&wishes) {
             (own.post.briefed, own.post.reported) = (now, now);
         }
-        let scope = |own: &Wishes| (own.zones.clone(), own.least_severity, own.escalations_only);
-        if scope(&own.recipient.wishes) != scope(&wishes) {
-            own.added = now;
-        }
-        own.recipient = recipient;
+        own.set_wishes(recipient.wishes, now);
+        own.recipient.channel = recipient.channel;
         // A failing channel is tried at once.
         own.post.failure.iter_mut().for_each(|failure| failure.last_try = failure.since);
         Ok::<_, Malformed>(own.status(&id))

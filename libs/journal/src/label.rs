@@ -12,12 +12,17 @@ use smartfarm_schemas::log::EntityKind;
 const HARVEST: &str = r"(?:pre-? ?)?harvest interval|\bphi\b|withholding period|days (?:to|before) harvest|안전 ?사용 ?(?:기준|시기)";
 const REENTRY: &str = r"re-? ?entry|restricted[- ]entry|\brei\b|do not (?:re-?)?enter|출입|재입장";
 
-/// The first figure that follows a heading's words or stands in a phrase of its own, in hours.
-fn hours(text: &str, phrase: &Regex) -> Option<f64> {
+/// Takes out the first figure that follows a heading's words or stands in a phrase of its own.
+fn take_hours(text: &mut String, phrase: &Regex) -> Option<f64> {
     let found = phrase.captures(text)?;
-    let mut parts = found.iter().skip(1).flatten().map(|own| own.as_str().to_lowercase());
-    let (count, unit): (f64, _) = (parts.next()?.parse().ok()?, parts.next()?);
-    Some(count * if ["day", "일"].contains(&unit.as_str()) { 24.0 } else { 1.0 })
+    let mut parts = found.iter().skip(1).flatten();
+    let (count, unit) = (parts.next()?, parts.next()?);
+    let is_days = ["day", "일"].contains(&unit.as_str().to_lowercase().as_str());
+    let hours = count.as_str().parse::<f64>().ok()? * if is_days { 24.0 } else { 1.0 };
+    let span = count.start()..unit.end();
+    // So that a heading before it takes no later figure.
+    text.replace_range(span, "0");
+    Some(hours)
 }
 
 /// A table's row is read with the header of each cell.
@@ -49,19 +54,29 @@ pub fn stated_intervals(passages: &[Source], glossary: &Glossary) -> Vec<StatedI
             )),
         ]
     });
+    static BETWEEN_SPRAYS: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"[0-9~–-]+ ?일 ?간격|every [0-9]+(?:(?: to |[–-])[0-9]+)? days"));
+    static DAYS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9][ -]?(day|일)"));
+    let crops_in = |text: &str| {
+        let found = glossary.find_entities(text).into_iter();
+        Vec::from_iter(
+            found.filter(|own| own.entity.kind == EntityKind::Crop).map(|own| own.entity.id),
+        )
+    };
     let stated = |source: &Source, text: String| {
-        let [harvest, reentry_hours] = PHRASES.each_ref().map(|phrase| hours(&text, phrase));
+        let mut rest = BETWEEN_SPRAYS.replace_all(&text, " ").into_owned();
+        let [harvest, reentry_hours] = PHRASES.each_ref().map(|own| take_hours(&mut rest, own));
+        // In "tomato 1 day, lettuce 14 days", the first figure is not every crop's.
+        let has_another =
+            rest.split(';').any(|own| DAYS.is_match(own) && !crops_in(own).is_empty());
+        let harvest = harvest.filter(|_| !has_another);
         harvest.or(reentry_hours)?;
-        let crops = glossary
-            .find_entities(&text)
-            .into_iter()
-            .filter(|own| own.entity.kind == EntityKind::Crop);
         Some(StatedInterval {
             intervals: Intervals {
                 harvest_interval_days: harvest.map(|own| own / 24.0),
                 reentry_hours,
             },
-            crops: crops.map(|own| own.entity.id).collect(),
+            crops: crops_in(&text),
             source: Source { text, ..source.clone() },
         })
     };
@@ -102,5 +117,14 @@ mod tests {
             ),
             [("strawberry".into(), Some(2.0), None), ("cucumber".into(), Some(5.0), None)]
         );
+        assert_eq!(
+            read("Harvest interval: 0 days, re-entry interval: 24 hours"),
+            [(String::new(), Some(0.0), Some(24.0))]
+        );
+        assert_eq!(
+            read("안전사용기준: 7일 간격 3회 이내, 수확 14일 전까지"),
+            [(String::new(), Some(14.0), None)]
+        );
+        assert_eq!(read("Pre-harvest interval: tomato 1 day, lettuce 14 days"), []);
     }
 }

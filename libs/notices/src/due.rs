@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use smartfarm_schemas::advice::{Advisory, Cause, Severity};
 use smartfarm_schemas::alerts::Alert;
 use smartfarm_schemas::ids::RecipientId;
-use smartfarm_schemas::recipients::{ChannelKind, Post, RecipientRecord, Told};
+use smartfarm_schemas::recipients::{ChannelKind, Post, RecipientRecord, Told, Wishes};
 use smartfarm_schemas::time::{MINUTE, Time, time_zone};
 
 /// One reading may raise several advisories, and one boiler serve several houses.
@@ -208,9 +208,10 @@ impl Roll<'_> {
 }
 
 pub(crate) fn is_first_to_hear(record: &RecipientRecord, alert: &Alert) -> bool {
-    let wishes = &record.recipient.wishes;
-    let is_history = alert.cleared.as_ref().is_some_and(|(_, time)| *time < record.added);
-    !wishes.escalations_only && wishes.cover(&alert.opened) && !is_history
+    let wants = |wishes: &Wishes| !wishes.escalations_only && wishes.cover(&alert.opened);
+    let is_news = |added: Time| alert.cleared.as_ref().is_none_or(|(_, time)| *time >= added);
+    let was_owed = record.former.iter().any(|(wishes, added)| wants(wishes) && is_news(*added));
+    wants(&record.recipient.wishes) && (is_news(record.added) || was_owed)
 }
 
 fn repeat(record: &RecipientRecord, alert: &Alert, told: &Told) -> Option<(Occasion, Time)> {

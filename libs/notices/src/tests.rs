@@ -33,6 +33,7 @@ impl Farm {
                 format: 1,
                 recipient,
                 added: Time(0),
+                former: vec![],
                 ticket_key: id.clone(),
                 post: Post::default(),
             };
@@ -173,6 +174,25 @@ fn quiet_hours_hold_all_but_an_emergency_and_each_recipient_has_their_zones_and_
         farm.run(90),
         ["1 asleep New 1", "1 keen New 1", "1 keen New 1", "1 keen New 1", "60 asleep New 1"]
     );
+}
+
+#[test]
+fn what_was_missed_in_quiet_hours_is_still_told_after_the_wishes_have_widened() {
+    let mut farm = Farm::of(json!({
+        "asleep": {"quiet_hours": {"from": "00:00", "to": "01:00"}, "zones": ["one"]},
+    }));
+    farm.raise("one", Cause::Damp, Severity::Warning);
+    farm.raise("two", Cause::Damp, Severity::Warning);
+    farm.run(20);
+    farm.clear(0);
+    farm.clear(1);
+    for zones in [json!(["one", "two"]), json!([])] {
+        farm.run(5);
+        let (now, mut wishes) = (farm.now(), farm.record("asleep").recipient.wishes.clone());
+        wishes.zones = serde_json::from_value(zones).unwrap();
+        Arc::make_mut(farm.recipients.values_mut().next().unwrap()).set_wishes(wishes, now);
+    }
+    assert_eq!(farm.run(60), ["60 asleep Missed 1"]);
 }
 
 #[test]

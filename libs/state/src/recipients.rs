@@ -77,10 +77,9 @@ impl Recipients {
         for id in self.of(farm).await?.keys() {
             let forget = |record: &mut Option<RecipientRecord>| {
                 let Some(own) = record else { return };
-                if own.recipient.wishes.zones == std::slice::from_ref(zone) {
-                    own.added = Time::now();
-                }
-                own.recipient.wishes.zones.retain(|own| own != zone);
+                let mut wishes = own.recipient.wishes.clone();
+                wishes.zones.retain(|own| own != zone);
+                own.set_wishes(wishes, Time::now());
             };
             self.change(farm, id, forget).await?;
         }

@@ -18,6 +18,8 @@ use crate::time::{Time, time_zone};
 use crate::tongue::Tongue;
 use crate::wire::{Malformed, to_json};
 
+const FORMER_WISHES_KEPT: usize = 4;
+
 pub const RECIPIENT_FORMAT: u32 = 1;
 const LONGEST_MINUTES: u32 = 24 * 60;
 
@@ -104,8 +106,11 @@ impl Recipient {
 pub struct RecipientRecord {
     pub format: u32,
     pub recipient: Recipient,
-    // Or when their wishes last came to cover other advisories. What was over by then is not told.
+    /// Or when their wishes last came to cover other advisories. What was over by then is not told.
     pub added: Time,
+    /// The last wishes before that, each with its own `added`. What those were owed is still told.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub former: Vec<(Wishes, Time)>,
     /// Signs the tickets by which its messages are answered.
     pub ticket_key: String,
     pub post: Post,
@@ -170,6 +175,15 @@ pub struct RecipientList {
 }
 
 impl RecipientRecord {
+    pub fn set_wishes(&mut self, wishes: Wishes, now: Time) {
+        let scope = |own: &Wishes| (own.zones.clone(), own.least_severity, own.escalations_only);
+        let former = std::mem::replace(&mut self.recipient.wishes, wishes);
+        if scope(&former) != scope(&self.recipient.wishes) {
+            self.former.insert(0, (former, std::mem::replace(&mut self.added, now)));
+            self.former.truncate(FORMER_WISHES_KEPT);
+        }
+    }
+
     pub fn status(&self, id: &RecipientId) -> RecipientStatus {
         let Recipient { channel, wishes } = self.recipient.clone();
         RecipientStatus {

@@ -324,6 +324,7 @@ mod tests {
             ("How much is 0,125 g per litre for 200 L?", "0.125 g × 200 L ÷ 1 L = 25 g"),
             ("How much is 2,5 g per litre for 1,000 L?", "2.5 g × 1000 L ÷ 1 L = 2.5 kg"),
             ("2천배로 5백리터면 몇 그램?", "500 L ÷ 2000 = 250 g"),
+            ("1000배로..500리터면 얼마야?", "500 L ÷ 1000 = 500 g"),
             ("How much at 1000 times for 500 L?", "500 L ÷ 1000 = 500 g"),
             ("How much at 1:500 for a 15 L knapsack?", "15 L ÷ 500 = 30 g"),
             (

@@ -95,6 +95,13 @@ pub fn measures(text: &str) -> Vec<Measure> {
     let measure = |found: regex::Captures<'_>| {
         let figure = |name: &str| figure(found.name(name)?.as_str());
         let (span, is_per) = (found.get_match().range(), found.name("per").is_some());
+        // The last dot of "for...500 L" is no decimal point.
+        let ends_dots = |number: regex::Match<'_>| {
+            number.as_str().starts_with('.') && text[..number.start()].ends_with(['.', ')'])
+        };
+        if ["low", "high"].into_iter().filter_map(|name| found.name(name)).any(ends_dots) {
+            return None;
+        }
         let is_each = found.name("each").is_some_and(|own| !own.as_str().starts_with('에'));
         if let Some(parts) = figure("parts") {
             return (parts >= 10.0).then_some(Measure {

@@ -34,6 +34,7 @@ impl<S: SeriesSource> Survey<'_, S> {
                 gravity: 0.0,
                 zone: one.zone.clone(),
                 metric: None,
+                beyond: None,
                 lines,
             }
         }));

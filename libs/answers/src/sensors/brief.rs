@@ -72,6 +72,7 @@ impl<'a, S: SeriesSource> Survey<'a, S> {
                 gravity: f64::MAX,
                 zone: one.zone,
                 metric: None,
+                beyond: None,
                 lines,
             }
         }));

@@ -1,7 +1,7 @@
 //! "Is anything wrong?": values held against the manuals' conditions for the crop, stage and time of day.
 
 use async_trait::async_trait;
-use smartfarm_advice::{Advice, Guidance, Setting, Verdict, judge, setting_of};
+use smartfarm_advice::{Advice, Guidance, Setting, Verdict, cause_of, judge, setting_of};
 use smartfarm_language::{Glossary, say};
 use smartfarm_schemas::advice::{Advisory, AdvisoryState, Line, Report, Severity};
 use smartfarm_schemas::log::{Metric, Period};
@@ -205,11 +205,7 @@ impl Check<'_> {
                 urgency if is_open => urgency,
                 urgency => urgency.max(Urgency::Passed),
             };
-            let is_the_same = |own: &Finding| {
-                own.metric.as_ref() == Some(&one.metric)
-                    && own.urgency <= urgency
-                    && own.urgency.severity().is_some()
-            };
+            let is_the_same = |own: &Finding| own.tells_of(one) && own.urgency <= urgency;
             let is_of_a_limit = one.limit.is_some() || one.severity.is_none() && one.rule.is_some();
             if urgency != Urgency::Later && is_of_a_limit && found.iter().any(is_the_same) {
                 return None;
@@ -266,6 +262,7 @@ impl<S: SeriesSource> Inquiry<'_, S> {
                 let gravity = gravity(metric, limit, point.value);
                 return Ok(Finding {
                     gravity,
+                    beyond: Some((cause_of(metric, is_above), point.time.0)),
                     ..self.finding(Urgency::by_manual(by), Some(metric), lines)
                 });
             }

@@ -70,6 +70,7 @@ fn part<'a>(found: &Captures<'a>, names: &[&str]) -> Option<&'a str> {
 
 /// The first, and where. A bare "25" or "25일" counts only if it `may_be_bare`.
 fn day_in(text: &str, may_be_bare: bool) -> Option<(Day, Range<usize>)> {
+    const OF_A_SPAN: [&str; 8] = ["대한", "대해", "관한", "관해", "비해", "비하", "걸쳐", "걸친"];
     static DAY: LazyLock<Regex> = LazyLock::new(|| {
         let (day, year, th) = ("[0-9]{1,2}", "20[0-9]{2}", "(?:st|nd|rd|th)");
         pattern(&[
@@ -88,6 +89,11 @@ fn day_in(text: &str, may_be_bare: bool) -> Option<(Day, Range<usize>)> {
     });
     DAY.captures_iter(text).find_map(|found| {
         let of = |names: &[&str]| part(&found, names);
+        // "지난 7일에 대한" is of the last seven days.
+        let after = text[found.get_match().end()..].trim_start();
+        if of(&["d7"]).is_some() && OF_A_SPAN.iter().any(|word| after.starts_with(word)) {
+            return None;
+        }
         let day = match (
             of(&["d1", "d2", "d3", "d4", "d5", "d6", "d7", "bare"]),
             of(&["ago"]),

@@ -31,7 +31,7 @@ impl<S: SeriesSource> Inquiry<'_, S> {
 
     pub fn finding(&self, urgency: Urgency, metric: Option<&str>, lines: Vec<Line>) -> Finding {
         let (zone, metric) = (self.zone.place.zone.clone(), metric.map(str::to_owned));
-        Finding { urgency, gravity: 0.0, zone, metric, lines }
+        Finding { urgency, gravity: 0.0, zone, metric, beyond: None, lines }
     }
 
     pub fn told_advisory(&self, advisory: &Advisory) -> String {

@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 use smartfarm_advice::{Guidance, leeway};
 use smartfarm_language::say;
-use smartfarm_schemas::advice::{Advisory, AdvisoryState, Line, Severity};
+use smartfarm_schemas::advice::{Advisory, AdvisoryState, Cause, Line, Severity};
 use smartfarm_schemas::ids::ZoneId;
 use smartfarm_schemas::log::{Meaning, Metric};
 use smartfarm_sensors::Words;
@@ -61,7 +61,19 @@ pub struct Finding {
     pub gravity: f64,
     pub zone: ZoneId,
     pub metric: Option<String>,
+    /// Of readings beyond a limit: what they mean, and the time of the last.
+    pub beyond: Option<(Cause, i64)>,
     pub lines: Vec<Line>,
+}
+
+impl Finding {
+    /// Yesterday's heat does not tell of this morning's cold, nor does yesterday's cold.
+    pub fn tells_of(&self, advisory: &Advisory) -> bool {
+        self.metric.as_ref() == Some(&advisory.metric)
+            && self.beyond.is_some_and(|(cause, last)| {
+                advisory.cause.is_none_or(|own| own == cause) && last >= advisory.since.0
+            })
+    }
 }
 
 pub fn plain(text: String) -> Line {

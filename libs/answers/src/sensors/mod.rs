@@ -19,7 +19,7 @@ pub use alarms::reacted;
 pub use brief::{Survey, brief};
 pub use check::Manuals;
 pub use question::{Aim, SensorQuestion, named_zone};
-pub(crate) use question::{as_typed, blank, take, take_zones};
+pub(crate) use question::{as_typed, blank, says_something, take, take_zones};
 pub use report::report;
 pub use week::weekly_report;
 pub(crate) use window::Window;

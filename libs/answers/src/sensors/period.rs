@@ -154,11 +154,9 @@ impl<S: SeriesSource> Inquiry<'_, S> {
                 && breach.period.is_none_or(|own| own == daylight.period(*time))
         };
         let excess = |(_, value): &Sample| (value - breach.limit).abs();
-        let &(time, worst) = tracks
-            .iter()
-            .flatten()
-            .filter(|own| counts(own))
-            .max_by(|a, b| excess(a).total_cmp(&excess(b)))?;
+        let beyond = || tracks.iter().flatten().filter(|own| counts(own));
+        let &(time, worst) = beyond().max_by(|a, b| excess(a).total_cmp(&excess(b)))?;
+        let last = beyond().map(|(time, _)| *time).max()?;
         let time_beyond = |samples: &Vec<Sample>| {
             time_where(
                 &Vec::from_iter(samples.iter().map(|own| (own.0, f64::from(counts(own))))),
@@ -177,6 +175,7 @@ impl<S: SeriesSource> Inquiry<'_, S> {
         let lines = [said].into_iter().chain(breach.then.clone()).collect();
         Some(Finding {
             gravity: gravity(metric, breach.limit, worst),
+            beyond: Some((cause_of(metric, breach.is_above), last)),
             ..self.finding(breach.urgency, Some(metric), lines)
         })
     }

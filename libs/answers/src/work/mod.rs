@@ -6,8 +6,11 @@ mod statement;
 #[cfg(test)]
 mod tests;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use smartfarm_journal::{Book, told_entry};
-use smartfarm_language::{Glossary, Language, say};
+use smartfarm_language::{Glossary, Language, pattern, say};
 use smartfarm_schemas::advice::Report;
 use smartfarm_schemas::api::AskRequest;
 use smartfarm_schemas::ids::ZoneId;
@@ -49,7 +52,10 @@ impl Diary<'_> {
     }
 
     fn read(&self, sentence: &str, askers_zone: Option<&ZoneId>) -> Said {
-        let mut rest = as_typed(sentence);
+        // "The last day we sprayed" is not the last 24 hours.
+        static LAST_DAY: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"\blast day (we|i|you|that|when)\b"));
+        let mut rest = LAST_DAY.replace(&as_typed(sentence), "last time $1").into_owned();
         let listed = self
             .book
             .products
@@ -60,6 +66,8 @@ impl Diary<'_> {
             .entries
             .iter()
             .filter_map(|own| own.entry.product.as_ref())
+            // A planting's product may be its crop.
+            .filter(|name| self.glossary.crop_id(name).is_none())
             .map(|name| (name, name));
         let named = listed
             .chain(used)

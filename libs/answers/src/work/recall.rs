@@ -6,13 +6,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use smartfarm_journal::amount;
-use smartfarm_language::{Question, pattern, say};
+use smartfarm_language::{pattern, say};
 use smartfarm_schemas::advice::Report;
 use smartfarm_schemas::journal::{Entry, Work};
 use smartfarm_schemas::log::EntityKind;
 
 use super::{Diary, Said};
-use crate::sensors::{blank, take};
+use crate::sensors::{Window, blank, says_something, take};
 
 const MOST_LISTED: usize = 10;
 
@@ -34,6 +34,8 @@ struct Cues {
     count: Regex,
     total: Regex,
     ought: Regex,
+    pesticide: Regex,
+    undone: Regex,
     filler: Regex,
 }
 
@@ -49,6 +51,8 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
     ought: pattern(
         r"\b(should|can|could i|may|ok|okay|safe|next|why|best|need|holds?|interval|allowed)\b|[어아해쳐]야 ?(돼|되|하|해|할)|[도면] ?(돼|되|될|괜찮)|수 ?있|좋|다음|왜|방법|제한|가능",
     ),
+    pesticide: pattern(r"spray|pesticide|fungicide|chemical|\b농?약|방제"),
+    undone: pattern(r"\b[안못] ?(친|뿌린|준|딴|한|심은)\b|않은"),
     filler: pattern(
         r"\b(did|was|were|last|time|times|products?|used?|done|get|got|put|give|given|show|list|tell|remind|journal|records?|history|log(ged)?|far|date|day|anything|crop|houses?|kg|rate|dilution|exactly|remember|please|recent\w*|go|went|take|taken|took|out|ago|long|since|days|across|come|came|names?|which|everything|each|could|would|like|check|find|pull|look|weight|work|out|apply|most|round|into|here|total|farm|whole|wants?|know|many|kilos?|our|all|fruit|entries|entry|sum|up)\b|(뭐|뭘|뭔|무슨|어떤|기록|일지|이력|내역|알려|보여|말해|했|한|됐|였|이야|있|날짜|날이|좀|혹시|우리|여기|하우스|제일|가장|확인|궁금|주세|몇|배|썼|쓴|사용|줬|준|거|게|건|적|때|지|기억|나요|인가|가물|이름|종류|합[쳐치]|부탁|돈|돌[았아]|뭐뭐|전부|목록|정리|쭉|불러|들어|나온|둘|각각|정확|대충|며칠|일자|날|여태|농장|전체|간|이때|그동안|지금껏|더라|내가|제가|저희|동안|나왔|돼|되)\S*|\b(에|에서|에는|은|는|이|가|을|를|도|로|으로|요|야|다|고|일|의|랑|엔|날|그|안|줘|중)\b",
     ),
@@ -64,12 +68,14 @@ impl Diary<'_> {
             return None;
         }
         let wants_total = CUES.total.is_match(&rest);
-        let kinds = Vec::from_iter(
-            Work::ALL.into_iter().filter(|own| take(&mut rest, &KINDS[*own as usize]).is_some()),
-        );
+        let undone = CUES.undone.find(&rest).map(|own| own.as_str().to_owned());
+        let kinds = take_kinds(&mut rest);
         take(&mut rest, &CUES.total);
         let [wants_count, wants_last] =
             [&CUES.count, &CUES.last].map(|cue| take(&mut rest, cue).is_some());
+        // "The latest" and "up to now" set no bounds.
+        let windows = Vec::from_iter(said.windows.iter().filter(|own| **own != Window::Now));
+        let wants_last = wants_last || windows.len() < said.windows.len();
         let names_journal = ["journal", "일지"].iter().any(|word| rest.contains(word));
         if kinds.is_empty() && said.product.is_none() && !names_journal {
             return None;
@@ -81,14 +87,15 @@ impl Diary<'_> {
             .find(|own| own.entity.kind == EntityKind::Crop);
         crop.iter().for_each(|own| blank(&mut rest, own.span.clone()));
         let stray = CUES.filler.replace_all(&rest, " ");
+        // With no time after it, "before" is "ever".
+        let counts =
+            |word: &&str| says_something(word) && (*word != "before" || !said.windows.is_empty());
         let stray = Vec::from_iter(
-            stray
-                .split(|c: char| !c.is_alphanumeric())
-                .filter(|word| !Question::says_nothing(word)),
+            stray.split(|c: char| !c.is_alphanumeric()).filter(counts).chain(undone.as_deref()),
         );
         let question_back = match stray.len() {
             _ if said.strange_zone.is_some() => Some(self.which_zone(words)),
-            0 if said.windows.len() < 2 => None,
+            0 if windows.len() < 2 => None,
             0..=2 if !self.book.entries.is_empty() && (is_placed || wants_last) => {
                 Some(say!(words, "journal-not-understood", unread = stray.join(", ")))
             }
@@ -115,15 +122,15 @@ impl Diary<'_> {
                 entry.product.as_ref().is_some_and(|own| self.book.is_same_product(own, name))
             };
             said.product.as_ref().map_or(kinds.is_empty() || kinds.contains(&entry.kind), is_of)
-                && said.windows.iter().all(|own| own.range(self.now, zone).contains(&entry.time.0))
+                && windows.iter().all(|own| own.range(self.now, zone).contains(&entry.time.0))
         };
         let found = Vec::from_iter(self.book.entries.iter().map(|own| &own.entry).filter(is_meant));
+        let works =
+            Vec::from_iter(kinds.iter().map(|own| say!(words, "work", kind = own.as_str())));
         let scope = [
             Some(Vec::from_iter(zones.iter().map(|(id, zone)| words.zone(id, zone))).join(", ")),
-            said.product
-                .clone()
-                .or(kinds.first().map(|own| say!(words, "work", kind = own.as_str()))),
-            said.windows
+            said.product.clone().or((!works.is_empty()).then(|| works.join(", "))),
+            windows
                 .first()
                 .zip(zones.first())
                 .map(|(own, (_, zone))| words.days(&own.range(self.now, zone), zone)),
@@ -142,9 +149,7 @@ impl Diary<'_> {
         match found.first() {
             None if !dates.is_empty() => dates.into_iter().for_each(|line| report.say(line)),
             None => report.say(say!(words, "journal-none", scope)),
-            Some(last)
-                if !wants_count && !wants_total && (wants_last && said.windows.is_empty()) =>
-            {
+            Some(last) if !wants_count && !wants_total && wants_last && windows.is_empty() => {
                 report.say(say!(
                     words,
                     "journal-last",
@@ -167,6 +172,13 @@ impl Diary<'_> {
     }
 }
 
+fn take_kinds(rest: &mut String) -> Vec<Work> {
+    // Fertiliser is "applied" too.
+    let is_of_feed = KINDS[Work::Feed as usize].is_match(rest) && !CUES.pesticide.is_match(rest);
+    let named = Work::ALL.into_iter().filter(|own| take(rest, &KINDS[*own as usize]).is_some());
+    named.filter(|own| *own != Work::Spray || !is_of_feed).collect()
+}
+
 /// From the first clause that speaks of work. What comes before only says why it is asked.
 fn without_preamble(text: &str) -> &str {
     static CLAUSE_END: LazyLock<Regex> =
@@ -181,20 +193,47 @@ fn without_preamble(text: &str) -> &str {
     &text[ends.last().unwrap_or(0)..]
 }
 
-/// Each unit by itself, and only of one kind of work and one product, since other sums mean nothing.
+/// Of one kind of work, and each unit by itself. A product's amounts are never added to another's,
+/// nor to litres of mixture.
 fn totals(entries: &[&Entry]) -> Option<String> {
     let first = entries.first()?;
-    let is_alike = |own: &&Entry| {
-        own.kind == first.kind && (own.kind == Work::Harvest || own.product == first.product)
+    if entries.iter().any(|own| own.kind != first.kind) {
+        return None;
+    }
+    let amounts = entries.iter().map(|own| own.unit.as_deref().zip(own.amount));
+    let parts = if first.kind == Work::Harvest {
+        amounts.flatten().collect()
+    } else {
+        let volumes = || entries.iter().map(|own| Some(("L", own.volume_l?))).collect();
+        let is_one_product = entries.iter().all(|own| own.product == first.product);
+        amounts.collect::<Option<Vec<_>>>().filter(|_| is_one_product).or_else(volumes)?
     };
     let mut sums = BTreeMap::<&str, f64>::new();
-    for entry in entries {
-        let amounts =
-            entry.unit.as_deref().zip(entry.amount).filter(|_| entries.iter().all(is_alike));
-        if let Some((unit, value)) = amounts.or(entry.volume_l.map(|litres| ("L", litres))) {
-            *sums.entry(unit).or_default() += value;
-        }
+    for (unit, value) in parts {
+        *sums.entry(unit).or_default() += value;
     }
     Some(Vec::from_iter(sums.into_iter().map(|(unit, sum)| amount(sum, unit))).join(", "))
         .filter(|own| !own.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use smartfarm_schemas::time::Time;
+
+    use super::*;
+
+    #[test]
+    fn litres_of_a_product_are_not_added_to_litres_of_mixture() {
+        let spray = |amount, volume_l| Entry {
+            amount,
+            volume_l,
+            unit: Some("L".into()),
+            ..Entry::new("a".parse().unwrap(), Work::Spray, Time(0))
+        };
+        let [both, mixture, product] =
+            [spray(Some(0.5), Some(500.0)), spray(None, Some(500.0)), spray(Some(0.5), None)];
+        assert_eq!(totals(&[&both, &mixture]).unwrap(), "1000 L");
+        assert_eq!(totals(&[&both, &product]).unwrap(), "1 L");
+        assert_eq!(totals(&[&mixture, &product]), None);
+    }
 }

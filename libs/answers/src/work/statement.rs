@@ -102,7 +102,9 @@ impl Diary<'_> {
         let (mut rest, words) = (said.rest.clone(), said.words);
         let kind =
             Work::ALL.into_iter().find(|own| take(&mut rest, &TOLD[*own as usize]).is_some())?;
-        let is_drench = kind == Work::Feed && PESTICIDE.is_match(&as_typed(sentence));
+        let mut typed = as_typed(sentence);
+        measures(&typed).into_iter().rev().for_each(|own| typed.replace_range(own.span, "0"));
+        let is_drench = kind == Work::Feed && PESTICIDE.is_match(&typed);
         let kind = if is_drench { Work::Spray } else { kind };
         let found = measures(&rest);
         let is_pointed = !said.zones.is_empty()

@@ -19,7 +19,7 @@ fn reply_with(reentry_hours: Option<f64>, question: &str) -> Option<Report> {
     });
     let logged = |(zone, kind, product, ago, known): (usize, Work, &str, i64, Option<f64>)| {
         let entry = Entry {
-            product: (kind == Work::Spray).then(|| product.into()),
+            product: (kind != Work::Harvest).then(|| product.into()),
             amount: (kind == Work::Harvest).then_some(40.5),
             unit: Some("kg".into()),
             intervals: Intervals {
@@ -43,6 +43,8 @@ fn reply_with(reentry_hours: Option<f64>, question: &str) -> Option<Report> {
         (2, Work::Spray, "Mystery", DAY, None),
         (1, Work::Harvest, "", 2 * DAY, None),
         (1, Work::Spray, "Sumilex", 9 * DAY, Some(3.0)),
+        (1, Work::Feed, "Calcinit", 10 * DAY, None),
+        (1, Work::Planting, "tomatoes", 60 * DAY, None),
     ];
     let (book, zones) = (
         Book { entries: entries.map(logged).into(), products: vec![] },
@@ -109,6 +111,31 @@ fn the_journal_tells_the_last_time_the_count_and_the_total() {
         "The journal has 2 entries for house 2 · harvest · 27 Apr to 1 May, with 81 kg in all."
     ));
     assert!(said("When did we last spray Switch in house 2?").contains("“switch”"));
+}
+
+#[test]
+fn the_last_work_is_that_of_the_kind_that_is_asked() {
+    for (question, entry) in [
+        ("When did we last spray the tomatoes in house 2?", "Sumilex"),
+        ("What was the latest spray in house 2?", "Sumilex"),
+        ("What was the last day we sprayed in house 2?", "Sumilex"),
+        ("Have we sprayed house 2 before?", "Sumilex"),
+        ("When did we last apply fertiliser in house 2?", "Calcinit"),
+        ("2동 비료 언제 뿌렸어?", "Calcinit"),
+    ] {
+        assert!(said(question).contains(entry), "{question}: {}", said(question));
+    }
+}
+
+#[test]
+fn a_word_that_turns_a_question_about_work_round_is_asked_about() {
+    for question in [
+        "Did we spray house 2 before today?",
+        "Which houses were not sprayed this week?",
+        "이번 주에 약 안 친 하우스는?",
+    ] {
+        assert!(reply(question).unwrap().question_back.is_some(), "{question}");
+    }
 }
 
 #[test]
@@ -182,4 +209,5 @@ fn a_pesticide_that_was_given_is_a_spray_and_no_feed() {
     let kind = |sentence| reply(sentence).unwrap().entry.unwrap().kind;
     assert_eq!(kind("2동에 농약 스미렉스 1000배 줬어"), Work::Spray);
     assert_eq!(kind("2동에 칼슘 약 500리터 줬어"), Work::Feed);
+    assert_eq!(kind("2동에 액비 약 두 말 줬어"), Work::Feed);
 }

@@ -39,7 +39,7 @@ static OWN: LazyLock<Cues> = LazyLock::new(|| Cues {
     order: pattern(&format!(
         r"^((turn|switch|shut) off|stop|silence|mute|acknowledge|dismiss|snooze) {ALARM}$|^(turn|switch|shut) {ALARM} off$|^({ALARM} )?(snooze|acknowledged?)$|^{ALARM}[을를은는]? ?(좀 ?)?(((꺼|멈춰|미뤄|(정지|중지|해제)(해|시켜)|다시 ?알려) ?(요|라|줘요?|주세요|주십시오|줄래요?)?)|끄세요|끄기|정지|중지|해제|그만( ?울려)?|확인 ?(했어요?|했습니다|완료))$"
     )),
-    snooze: pattern("snooze|미뤄|다시"),
+    snooze: pattern("snooze|미뤄"),
     why: pattern(&format!(
         r"^(why|what)\b.*\b(set off|triggered|caused|did|was|is|were|are|got)\b.*\b(the|that|this|an?|my) {ALARM}|{ALARM}.*(왜|뭐 ?때문|무슨 ?일|이유|뭐[였야예])|(왜|무슨).*{ALARM}"
     )),
@@ -54,7 +54,7 @@ static OWN: LazyLock<Cues> = LazyLock::new(|| Cues {
     ),
 });
 
-fn reaction(rest: &str) -> Option<Reaction> {
+fn order(rest: &str) -> Option<Aim> {
     let minutes = OWN.length.captures(rest).map(|found| {
         found["count"].parse().unwrap_or(1) * if found.name("hours").is_some() { 60 } else { 1 }
     });
@@ -67,9 +67,11 @@ fn reaction(rest: &str) -> Option<Reaction> {
         return None;
     }
     Some(match minutes {
-        Some(minutes) => Reaction::Snooze(Snooze { minutes }.checked().ok()?),
-        None if OWN.snooze.is_match(&said) => Reaction::Snooze(Snooze::default()),
-        None => Reaction::Acknowledge,
+        Some(minutes) => Aim::React(Reaction::Snooze(Snooze { minutes }.checked().ok()?)),
+        // With no time, "tell me again" means now.
+        None if said.contains("다시") => Aim::Alarms,
+        None if OWN.snooze.is_match(&said) => Aim::React(Reaction::Snooze(Snooze::default())),
+        None => Aim::React(Reaction::Acknowledge),
     })
 }
 
@@ -87,8 +89,8 @@ impl SensorQuestion {
             strange_zone: strange_zone.clone(),
             ..Self::aiming(aim)
         };
-        if let Some(reaction) = reaction(&rest) {
-            return Some(asked(Aim::React(reaction)));
+        if let Some(aim) = order(&rest) {
+            return Some(asked(aim));
         }
         if OWN.why.is_match(&rest) {
             static FILLER: LazyLock<Regex> = LazyLock::new(|| {

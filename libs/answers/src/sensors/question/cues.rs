@@ -138,7 +138,7 @@ pub static CUES: LazyLock<Cues> = LazyLock::new(|| {
     every_zone: pattern(r"\b(each|every|all( the| 3| 2)?|both|per|by|across( the)?|the) +((green)?houses|zones)\b|\b(each|every|per|by) ((green)?house|zone)\b|(동|하우스|구역|온실)(별|마다)\S*|(각|모든|전체|전) ?(동|하우스|온실|구역)\S*"),
     joint: pattern(r"\b(and|or|with|to)\b|[,/·&]|랑|[와과]\b|하고|및"),
     inclusive: pattern(r"이상|이하|at (least|most)|or (more|less|above|below|higher|lower|over|under)|at or"),
-    out_of_range: pattern(r"\b(?<en>(?:outside|out of)(?: of)?(?: the)?) (?:\w+ )??(?:range|band)|\b(?<bare>(?:outside|out of)(?: of)?(?: the)?) -?[0-9]|(?<left>벗어\S*)|(?:[0-9a-z도%℃]|범위|구간|사이|퍼센트|프로)의? ?(?<ko>밖\S*)"),
+    out_of_range: pattern(r"\b(?<en>(?:outside|out of)(?: of)?(?: (?:the|an?|my|our|its))?) (?:\w+ )??(?:range|band)|\b(?<bare>(?:outside|out of)(?: of)?(?: (?:the|an?|my|our|its))?) -?[0-9]|(?<left>벗어\S*)|(?:[0-9a-z도%℃]|범위|구간|사이|퍼센트|프로)의? ?(?<ko>밖\S*)"),
     negated: pattern(r"\b안 ?(넘|떨어|내려|올라)\S*|\S*지 ?않\S*|\bno (more|less|higher|lower|warmer|hotter|colder)|\w+n't"),
     clause_end: pattern(r"[.!?,;:] | [–—-] |[는은한인던같]데요? |[어아해돼여라]서요? | so (that )?| because | and (he|she|they) |니까 |거든요? "),
     less: pattern(r"\b(minus|less|subtract\w*)\b|빼면|뺀|\s-\s?"),

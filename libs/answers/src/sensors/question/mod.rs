@@ -380,15 +380,15 @@ fn stray_words(rest: &str) -> Vec<String> {
     let rest = CUES.filler.replace_all(rest, " ");
     let words =
         rest.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+    words.filter(|word| says_something(word)).map(str::to_owned).collect()
+}
+
+pub(crate) fn says_something(word: &str) -> bool {
     // These are function words, and still turn a question round.
-    let turns = |word: &str| {
-        [
-            "not", "except", "without", "before", "after", "only", "morning", "evening", "빼고",
-            "말고",
-        ]
-        .contains(&word)
-    };
-    words.filter(|word| turns(word) || !Question::says_nothing(word)).map(str::to_owned).collect()
+    let turns = [
+        "not", "except", "without", "before", "after", "only", "morning", "evening", "빼고", "말고",
+    ];
+    turns.contains(&word) || !Question::says_nothing(word)
 }
 
 /// A pest, a spray or a job that is left over makes it a question for the manuals.

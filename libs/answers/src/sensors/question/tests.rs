@@ -185,6 +185,7 @@ fn alarms_reports_and_risks_are_understood() {
         ("snooze", "React(Snooze(Snooze { minutes: 60 }))"),
         ("Snooze the alarm for 2 hours", "React(Snooze(Snooze { minutes: 120 }))"),
         ("알람 30분 뒤에 다시 알려줘", "React(Snooze(Snooze { minutes: 30 }))"),
+        ("경보 다시 알려 줘", "Alarms"),
         ("경보 왜 울렸어요", "Alarms"),
         ("어젯밤에 왜 2동 알람이 울린 거야?", "Alarms house-2"),
         ("Why did the alarm go off last night?", "Alarms"),
@@ -265,6 +266,11 @@ fn no_part_of_a_question_is_dropped() {
             "How many hours was the temperature outside 18 to 25 degrees yesterday?",
             "TimeInRange { min: 18.0, max: 25.0, is_within: false } air_temperature Yesterday",
         ),
+        (
+            "How many hours was the temperature outside my 18 to 25 degree range yesterday?",
+            "TimeInRange { min: 18.0, max: 25.0, is_within: false } air_temperature Yesterday",
+        ),
+        ("지난 7일에 대한 평균 온도 알려줘", "Mean air_temperature Past(604800000)"),
         (
             "어제 습도 85% 안 넘은 시간은?",
             "TimeBeyond { limit: 85.0, is_above: true } relative_humidity Yesterday ?안 넘은",
