@@ -29,9 +29,9 @@ async fn yesterdays_heat_does_not_hide_a_frost_that_is_coming() {
     system.set("zones/a", json!({"crop": "tomato"})).await;
     let row = |ago: i64, air: f64| json!({"time": minutes_ago(ago), "air_temperature": air});
     let heat = (0..12).map(|step| row(900 - 10 * step, 45.0 + step as f64 / 10.0));
-    system.send_readings("a?history=true", heat.collect()).await;
+    system.send_readings("a?history=true", Value::from_iter(heat)).await;
     let fall = (0..=8).map(|step| row(40 - 5 * step, 14.0 - step as f64));
-    system.send_readings("a", fall.collect()).await;
+    system.send_readings("a", Value::from_iter(fall)).await;
 
     let open = system.get("advisories").await["advisories"].take();
     let warning = open.as_array().unwrap().iter().find(|own| own["rule"] == "guard-trend");
