@@ -1,11 +1,15 @@
 //! Readings that expire, and the hourly roll-ups that stay.
 
+use std::cell::Cell;
+use std::time::Duration;
+
 use reqwest::Method;
 use serde_json::{Value, json};
-use smartfarm_jetstream::topology::{PACKED, ROLL_UPS, SERIES};
+use smartfarm_jetstream::topology::{PACKED, READINGS, ROLL_UPS, SERIES};
 use smartfarm_schemas::ids::Place;
 use smartfarm_schemas::time::{DAY, HOUR, MINUTE, Time};
 use smartfarm_state::FarmState;
+use smartfarm_worker_measure::Measure;
 
 use crate::support::{System, assert_holds, smartfarm, until};
 
@@ -210,4 +214,36 @@ async fn no_hour_is_lost_between_days_and_no_day_that_was_cut_passes_for_a_whole
     assert_eq!(days("air_temperature", "count").await.iter().sum::<f64>(), 6.0 * 48.0);
     let after = days("growing_degree_days", "value").await;
     assert!(!after.is_empty() && before.ends_with(&after), "{before:?} {after:?}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_long_silent_probe_keeps_its_last_value_and_stays_watched() {
+    let farm = Farm::start().await;
+    farm.system.set("zones/a", json!({"keep_days": 30})).await;
+    farm.system.send_readings("a", json!({"air_temperature": 15})).await;
+    farm.expire(34).await;
+    farm.read_again().await;
+    let zone = farm.state.zones.get(&Place::parse("default", "a").unwrap()).await.unwrap();
+    let heard = zone.heard("air_temperature", 0, Time::now()).await.unwrap();
+    let samples = heard.iter().flat_map(|(_, own)| &own.samples);
+    assert_eq!(Vec::from_iter(samples.map(|(_, value)| *value)), [15.0]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_timer_packs_readings_and_lets_them_expire() {
+    let farm = Farm::start().await;
+    farm.system.set("zones/a", json!({"keep_days": 30})).await;
+    farm.system.send_readings("a", json!({"air_temperature": 15})).await;
+    let time = Cell::new(farm.today + 34 * DAY);
+    let clock = || Time(time.replace(time.get() + HOUR));
+    let timer = Measure::new(farm.state.clone()).tidy_every(Duration::from_millis(20), clock);
+    let place = Place::parse("default", "a").unwrap();
+    let look = async || {
+        let expiry = farm.state.zones.get(&place).await.unwrap().record.expiry;
+        (farm.stored(READINGS).await, expiry.freed_before)
+    };
+    tokio::select! {
+        () = timer => panic!("the timer ended"),
+        _ = until(look, |(left, freed)| *left == 0 && *freed > farm.today / DAY) => {}
+    }
 }

@@ -7,7 +7,9 @@ use smartfarm_jetstream::{Bus, BusError};
 use smartfarm_schemas::StageName;
 use smartfarm_schemas::retention::Expiry;
 use smartfarm_schemas::time::{DAY, HOUR, Time};
-use smartfarm_schemas::zones::ZoneRecord;
+use smartfarm_schemas::zones::{Probe, Series, Zone, ZoneRecord};
+use smartfarm_sensors::SeriesSource;
+use smartfarm_sensors::readings::{Days, mapping_of};
 
 use crate::readings::ReadingsLog;
 use crate::series::{PAGE_DAYS, ZoneView, days, pages};
@@ -60,6 +62,28 @@ impl Retention {
         self.zones.update_existing(&zone.place, advance).await.map(drop)
     }
 
+    /// Copies into a new epoch the last days of the probes that fell silent before the horizon, which
+    /// the log no longer gives. Returns those that were live, since their alarms must stay open.
+    pub async fn carry_over(
+        &self,
+        ZoneView { series, place, record }: &ZoneView,
+        epoch: u32,
+    ) -> Result<Vec<Probe>, BusError> {
+        let is_carried = |own: &&Series| {
+            own.last_day < record.expiry.rolled_before && !is_remapped(&own.probe, &record.zone)
+        };
+        let mut live = Vec::new();
+        for own in Vec::from_iter(record.shown_series().filter(is_carried)) {
+            let (end, mut last) = ((own.last_day + 1) * DAY, Days::new());
+            for (day, point) in series.points(place, own, end - LAST_DAYS * DAY..end).await? {
+                last.entry(day).or_default().push(point);
+            }
+            series.merge(place, epoch, &own.probe, &last).await?;
+            live.extend(own.is_live.then(|| own.probe.clone()));
+        }
+        Ok(live)
+    }
+
     /// Returns whether all of it was done.
     async fn roll_up(
         &self,
@@ -94,6 +118,13 @@ impl Retention {
         // A device with a wrong time zone dates its readings up to a day ahead.
         self.readings.drop_packs(place, Time(record.expiry.horizon() - DAY)).await
     }
+}
+
+fn is_remapped(probe: &Probe, zone: &Zone) -> bool {
+    let sender = probe.device.split('/').next();
+    let device = zone.devices.iter().find(|(id, _)| Some(id.as_str()) == sender);
+    let told = device.and_then(|(_, own)| mapping_of(&probe.column, &own.columns));
+    told.or(mapping_of(&probe.column, &zone.columns)).is_some_and(|own| own.metric != probe.metric)
 }
 
 fn is_unchanged(before: &ZoneRecord, now: &ZoneRecord) -> bool {

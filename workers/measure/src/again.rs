@@ -42,6 +42,8 @@ impl Measure {
                 bytes = 0;
             }
         }
+        let zone = self.state.zones.get(place).await?;
+        let live = self.state.retention.carry_over(&zone, epoch).await?;
         if self.is_deleted(place, epoch).await? {
             return Ok(());
         }
@@ -49,6 +51,9 @@ impl Measure {
         let show = |record: &mut ZoneRecord| {
             // The zone may have been deleted meanwhile, and then counts from 0 again.
             record.show(record.shown.max(epoch.min(record.epoch)));
+            for own in record.series.iter_mut().filter(|own| own.epoch == epoch) {
+                own.is_live |= live.contains(&own.probe);
+            }
         };
         let record = self.state.zones.update_existing(place, show).await?;
         for old in earlier..record.shown {

@@ -69,13 +69,17 @@ impl Measure {
 
     /// Packs old readings, and lets those expire that are to. Any number of processes may do so.
     pub async fn keep_tidy(self) {
+        self.tidy_every(BETWEEN_ROUNDS, Time::now).await;
+    }
+
+    pub async fn tidy_every(self, pause: Duration, now: impl Fn() -> Time) {
         loop {
-            tokio::time::sleep(BETWEEN_ROUNDS).await;
-            if let Err(error) = self.state.readings.pack_when_due(Time::now()).await {
+            tokio::time::sleep(pause).await;
+            if let Err(error) = self.state.readings.pack_when_due(now()).await {
                 tracing::warn!(%error, "old readings will be packed later");
             }
             for zone in self.state.zones.list(None).await.unwrap_or_default() {
-                if let Err(error) = self.state.retention.step(&zone, Time::now()).await {
+                if let Err(error) = self.state.retention.step(&zone, now()).await {
                     tracing::warn!(%error, "old readings will expire later");
                 }
             }

@@ -28,7 +28,7 @@ use clock::Clock;
 pub use doubts::holds_true;
 pub use gathered::{Days, Gathered};
 pub use log::Log;
-pub use names::names_a_metric;
+pub use names::{mapping_of, names_a_metric};
 use smartfarm_language::decode_text;
 use smartfarm_schemas::devices::DeviceColumn;
 use smartfarm_schemas::readings::{Readings, Receipt};
