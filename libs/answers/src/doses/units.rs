@@ -92,16 +92,12 @@ pub fn measures(text: &str) -> Vec<Measure> {
             r"(?<per>(?:\b(?:per|every|each|an?|to the) |/ ?))?(?:1 ?(?::|in|to|대) ?(?<parts>{number})(?-u:\b)|(?:(?:(?<low>{number}) ?(?:[~∼～–-]|to) ?)?(?<high>{number})|(?<native>\b(?:열|스[물무]|서른)? ?(?:한|두|세|네|다섯|여섯|일곱|여덟|아홉)|\b(?:열|스무|서른|반)|\bhalf(?: an?)?))?[ -]?(?:{units})(?<each> ?당| ?기준|에 )?)"
         ))
     });
+    // The last dot of "for...500 L" is no decimal point. A space in its place keeps the spans.
+    static LAST_DOT: LazyLock<Regex> = LazyLock::new(|| pattern(r"([.)])\.([0-9])"));
+    let text = &*LAST_DOT.replace_all(text, "$1 $2");
     let measure = |found: regex::Captures<'_>| {
         let figure = |name: &str| figure(found.name(name)?.as_str());
         let (span, is_per) = (found.get_match().range(), found.name("per").is_some());
-        // The last dot of "for...500 L" is no decimal point.
-        let ends_dots = |number: regex::Match<'_>| {
-            number.as_str().starts_with('.') && text[..number.start()].ends_with(['.', ')'])
-        };
-        if ["low", "high"].into_iter().filter_map(|name| found.name(name)).any(ends_dots) {
-            return None;
-        }
         let is_each = found.name("each").is_some_and(|own| !own.as_str().starts_with('에'));
         if let Some(parts) = figure("parts") {
             return (parts >= 10.0).then_some(Measure {

@@ -14,7 +14,7 @@ use smartfarm_language::{Glossary, Language, pattern, say};
 use smartfarm_schemas::advice::Report;
 use smartfarm_schemas::api::AskRequest;
 use smartfarm_schemas::ids::ZoneId;
-use smartfarm_schemas::journal::{Entry, product_key};
+use smartfarm_schemas::journal::{Entry, Work, product_key};
 use smartfarm_schemas::time::Time;
 use smartfarm_schemas::zones::Zone;
 use smartfarm_sensors::Words;
@@ -65,10 +65,12 @@ impl Diary<'_> {
             .book
             .entries
             .iter()
-            .filter_map(|own| own.entry.product.as_ref())
+            .filter_map(|own| Some((own.entry.kind, own.entry.product.as_ref()?)))
             // A planting's product may be its crop.
-            .filter(|name| self.glossary.crop_id(name).is_none())
-            .map(|name| (name, name));
+            .filter(|(kind, name)| {
+                *kind != Work::Planting || self.glossary.known_crop(name).is_none()
+            })
+            .map(|(_, name)| (name, name));
         let named = listed
             .chain(used)
             .filter(|(name, _)| product_key(name).chars().count() > 1)
