@@ -86,8 +86,8 @@ mod needs_root {
 
     use super::*;
     use crate::support::{
-        NIGHT_QUESTION, NIGHT_SENTENCE, PATIENCE, SmallDisk, installed, long_guide, rows, sample,
-        smartfarm,
+        NIGHT_QUESTION, NIGHT_SENTENCE, PATIENCE, Process, SmallDisk, free_port, installed,
+        long_guide, rows, sample, smartfarm,
     };
 
     #[tokio::test(flavor = "multi_thread")]
@@ -161,6 +161,28 @@ mod needs_root {
         disk.fill_but_for(20);
         system.restart_with(&[]);
         refuses_input_answers_and_recovers(&system, &disk, 3).await;
+    }
+
+    #[tokio::test(flavor = "multi_thread")]
+    #[ignore = "needs root"]
+    async fn a_worker_that_starts_while_the_disk_of_nats_is_full_waits_for_room() {
+        let (folder, port) = (TempDir::new().unwrap(), free_port().to_string());
+        let disk = SmallDisk::mount(folder.path(), 1024).unwrap();
+        let mut nats = Command::new(installed("nats_server"));
+        nats.args(["--jetstream", "--addr", "127.0.0.1", "--port", &port, "--store_dir"]);
+        let _nats = Process::spawn(nats.arg(folder.path()));
+        let mut command = smartfarm();
+        command.args(["worker", "measure"]).env("NATS_URL", format!("nats://127.0.0.1:{port}"));
+        let says = async |worker: &Process, words: &str| {
+            until(async || worker.output(), |output| output.contains(words)).await;
+        };
+        says(&Process::spawn(&mut command), "running").await;
+
+        disk.fill();
+        let worker = Process::spawn(&mut command);
+        says(&worker, "the disk is full").await;
+        disk.free();
+        says(&worker, "running").await;
     }
 
     async fn refuses_input_answers_and_recovers(system: &System, disk: &SmallDisk, beds: u64) {

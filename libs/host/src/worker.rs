@@ -38,7 +38,7 @@ pub async fn run(args: WorkerArgs, web_app: WebApp) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// A cluster may be choosing a leader just now.
+/// A cluster may be choosing a leader just now, or have a node whose disk is full.
 pub async fn patiently<T>(start: impl AsyncFn() -> anyhow::Result<T>) -> anyhow::Result<T> {
     let say = |error: &anyhow::Error, _| tracing::warn!(%error, "starting again");
     (|| start()).retry(for_ever()).when(is_passing).notify(say).await
@@ -49,7 +49,7 @@ fn for_ever() -> ConstantBuilder {
 }
 
 fn is_passing(error: &anyhow::Error) -> bool {
-    matches!(error.downcast_ref(), Some(BusError::Unavailable(_)))
+    matches!(error.downcast_ref(), Some(BusError::Unavailable(_) | BusError::Full(_)))
 }
 
 async fn start(args: &WorkerArgs, web_app: WebApp) -> anyhow::Result<Pipeline> {
