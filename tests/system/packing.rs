@@ -7,7 +7,7 @@ use smartfarm_schemas::ids::Place;
 use smartfarm_schemas::time::{DAY, Time};
 use smartfarm_state::FarmState;
 
-use crate::support::{System, column, smartfarm, until};
+use crate::support::{System, column, until};
 
 /// As if so many days had passed.
 async fn pack(state: &FarmState, days: i64) {
@@ -45,14 +45,7 @@ async fn packed_readings_are_read_again_backed_up_and_deleted_as_the_others_are(
     let in_celsius = json!([5.0, 0.0, -5.0]);
     until(async || values(&system, "a").await, |seen| *seen == in_celsius).await;
 
-    let file = system.data_dir().with_file_name("backup.tar");
-    let run = |command: &str, folder: &std::path::Path| {
-        let output = smartfarm().arg(command).arg(&file).arg("--data-dir").arg(folder).output();
-        assert!(output.as_ref().unwrap().status.success(), "{output:?}");
-    };
-    run("backup", &system.data_dir());
-    let restored = System::start_after(|folder| run("restore", folder));
-    restored.idle().await;
+    let restored = system.restored_from_backup().await;
     assert_eq!(values(&restored, "a").await, in_celsius);
 
     assert!((200..300).contains(&system.call(Method::DELETE, "zones/a", "").await.0));
@@ -69,14 +62,7 @@ async fn a_restore_makes_up_for_series_that_the_backup_lacks() {
     pack(&state, 3).await;
     // As a snapshot leaves out a key that is written while it is taken.
     state.bus.stream(&format!("KV_{SERIES}")).await.unwrap().purge().await.unwrap();
-    let file = system.data_dir().with_file_name("backup.tar");
-    let run = |command: &str, folder: &std::path::Path| {
-        let output = smartfarm().arg(command).arg(&file).arg("--data-dir").arg(folder).output();
-        assert!(output.as_ref().unwrap().status.success(), "{output:?}");
-    };
-    run("backup", &system.data_dir());
-    let restored = System::start_after(|folder| run("restore", folder));
-    restored.idle().await;
+    let restored = system.restored_from_backup().await;
     assert_eq!(values(&restored, "a").await, json!([20.0]));
 }
 

@@ -11,7 +11,7 @@ use smartfarm_schemas::time::{DAY, HOUR, MINUTE, Time};
 use smartfarm_state::FarmState;
 use smartfarm_worker_measure::Measure;
 
-use crate::support::{System, assert_holds, smartfarm, until};
+use crate::support::{System, assert_holds, until};
 
 struct Farm {
     system: System,
@@ -124,14 +124,7 @@ async fn expired_readings_leave_exact_figures_that_outlast_a_replay_and_a_backup
     assert_eq!(farm.query(system, "min").await, whole);
     assert_eq!(system.get("status").await["rejected_readings"], 1);
 
-    let file = system.data_dir().with_file_name("backup.tar");
-    let run = |command: &str, folder: &std::path::Path| {
-        let output = smartfarm().arg(command).arg(&file).arg("--data-dir").arg(folder).output();
-        assert!(output.as_ref().unwrap().status.success(), "{output:?}");
-    };
-    run("backup", &system.data_dir());
-    let restored = System::start_after(|folder| run("restore", folder));
-    restored.idle().await;
+    let restored = system.restored_from_backup().await;
     assert_eq!(farm.query(&restored, "min").await, whole);
 
     assert!((200..300).contains(&system.call(Method::DELETE, "zones/a", "").await.0));

@@ -81,6 +81,19 @@ impl System {
         self.restart();
     }
 
+    /// A second system, with nothing left to do.
+    pub async fn restored_from_backup(&self) -> Self {
+        let file = self.data_dir().with_file_name("backup.tar");
+        let run = |command: &str, folder: &Path| {
+            let output = smartfarm().arg(command).arg(&file).arg("--data-dir").arg(folder).output();
+            assert!(output.as_ref().unwrap().status.success(), "{output:?}");
+        };
+        run("backup", &self.data_dir());
+        let restored = Self::start_after(|folder| run("restore", folder));
+        restored.idle().await;
+        restored
+    }
+
     pub fn data_dir(&self) -> PathBuf {
         data_dir(&self.folder)
     }
