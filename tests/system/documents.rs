@@ -82,18 +82,14 @@ async fn a_deletion_leaves_nothing_even_in_the_middle_of_an_ingest() {
     system.put("failed.pdf", "Quokka, but no PDF").await;
     system.settled("failed.pdf").await;
     // Large enough to go through the upload bucket.
-    system.put("busy.md", long_guide("Quokka", 200) + &"\n".repeat(600_000)).await;
-    until(
-        async || system.document("busy.md").await,
-        |status| status["progress"].as_f64() > Some(0.0),
-    )
-    .await;
+    system.ingest_partly("busy.md", long_guide("Quokka", 200) + &"\n".repeat(600_000)).await;
     assert!(nodes().await > nodes_before && !system.subjects_holding("Quokka").await.is_empty());
 
     for name in ["busy.md", "whole.md", "failed.pdf"] {
         system.delete(name).await;
         assert_eq!(system.document(name).await["status"], 404);
     }
+    system.let_ingest_finish().await;
     assert_eq!(column(&system.hits("Quokka compost").await, "document"), ["kept.md"]);
     until(async || system.subjects_holding("Quokka").await, Vec::is_empty).await;
     assert_eq!(system.idle().await["dead_letters"], 0);

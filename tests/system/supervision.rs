@@ -39,27 +39,26 @@ async fn holds_each_passage_once(system: &mut System, name: &str, passages: usiz
     assert_eq!(system.stop_and_count_points().await, passages as u64);
 }
 
+async fn kill_and_restart(system: &mut System) {
+    let children = CHILDREN.map(|name| system.process.child(name).unwrap());
+    system.process.end(Signal::KILL);
+    until(async || children.map(is_running), |running| *running == [false; 2]).await;
+    system.restart();
+}
+
 #[tokio::test(flavor = "multi_thread")]
 async fn after_kill_9_in_an_ingest_no_child_is_left_and_each_passage_is_indexed_once() {
     let mut system = System::start();
-    system.put("beds.md", long_guide("fennel", 190)).await;
-    let mut progress = 0.0;
-    for _ in 0..2 {
-        let status = until(
-            async || system.document("beds.md").await,
-            |status| status["progress"].as_f64() > Some(progress),
-        )
-        .await;
-        assert!(
-            status["state"] == "processing" || progress > 0.0,
-            "the first kill must land in the middle"
-        );
-        let children = CHILDREN.map(|name| system.process.child(name).unwrap());
-        system.process.end(Signal::KILL);
-        until(async || children.map(is_running), |running| *running == [false; 2]).await;
-        system.restart();
-        progress = status["progress"].as_f64().unwrap().min(0.99);
-    }
+    let progress = system.ingest_partly("beds.md", long_guide("fennel", 190)).await;
+    kill_and_restart(&mut system).await;
+    assert_eq!(system.document("beds.md").await["state"], "processing");
+    system.let_ingest_finish().await;
+    until(
+        async || system.document("beds.md").await,
+        |status| status["progress"].as_f64() > Some(progress),
+    )
+    .await;
+    kill_and_restart(&mut system).await;
     holds_each_passage_once(&mut system, "beds.md", 190).await;
 }
 
@@ -79,18 +78,14 @@ async fn the_graphs_indexes_are_in_its_snapshot_so_that_a_start_need_not_scan() 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_child_that_dies_is_restarted_and_the_ingest_goes_on() {
     let mut system = System::start();
-    system.put("beds.md", long_guide("fennel", 190)).await;
-    until(
-        async || system.document("beds.md").await,
-        |status| status["progress"].as_f64() > Some(0.0),
-    )
-    .await;
+    system.ingest_partly("beds.md", long_guide("fennel", 190)).await;
     for name in CHILDREN {
         let child = system.process.child(name).unwrap();
         kill_process(child, Signal::KILL).unwrap();
         until(async || system.process.child(name), |now| now.is_some_and(|now| now != child)).await;
     }
     until(async || system.call(Method::GET, "/readyz", "").await.0, |status| *status == 200).await;
+    system.let_ingest_finish().await;
     holds_each_passage_once(&mut system, "beds.md", 190).await;
 }
 

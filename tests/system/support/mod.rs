@@ -4,6 +4,7 @@ mod contents;
 mod disk;
 mod holdings;
 mod llama_server;
+mod midway;
 mod minio;
 mod mosquitto;
 mod network;
