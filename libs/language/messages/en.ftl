@@ -303,8 +303,10 @@ row-of-spread = { $low } to { $high }, mean { $mean }
 comparison = The { $what } was highest for { $higher }, at { $high }, and lowest for { $lower }, at { $low }: a difference of { $difference }.
 not-understood = I did not understand “{ $unread }”, so I give no figure. Without it I would answer this: { $understood }. Could you ask again in other words?
 no-planting-date = When was { $place } planted? Set that in the zone, or name the first day.
+not-of-later = That is how things are now. That time of day has no readings yet.
 not-of-tonight = That is how things are now. Tonight has no readings yet.
 no-such-day = Which day do you mean? That one has not come, or is in no calendar.
+from-when = From which day on? Name the first day too.
 too-many-rows = That table would be too long. Shall it be by week or by month, or of a shorter time?
 compare-with-what = With which house or time shall I compare it?
 advice-question = { $side ->
@@ -341,6 +343,8 @@ journal-count = { $count ->
    *[other] The journal has { $count } entries for { $scope }{ $totals }.
 }
 journal-totals = , with { $totals } in all
+journal-totals-of-mixture = , with { $totals } of mixture in all
+journal-has-no-types = The journal does not know which products are fungicides or insecticides, so this counts every spray.
 journal-not-understood = I did not find “{ $unread }” among the journal's products, kinds of work, zones or times. Could you ask again in other words?
 planted-on = { $place } was planted on { $date }.
 read-back = { $entry }. Shall I enter that in the journal?
@@ -350,6 +354,7 @@ not-entered-yet = Nothing is entered yet, so please say the whole sentence again
 may-not-enter = Nothing was entered, since writing in the journal needs a token with the role write. Use the web app.
 which-product = Which product was it? Name one in each sentence.
 which-day = On which day was it?
+which-amount = How much was it in all? Name one amount in each sentence.
 
 ## Doses
 
@@ -357,6 +362,8 @@ dose = At { $rate }, { $whole } takes { $result }. The working is { $sum }.
 dose-of-season = { $rate } is for the whole season and not one dressing: over the season, { $whole } takes { $result }. The working is { $sum }.
 dose-solid-or-liquid = { $solid } of a solid, or { $liquid } of a liquid
 dose-pure = { $solid } of the pure substance, and more of a product that holds only some of it
+dose-of-water = At { $rate }, { $whole } goes into { $result } of water. The working is { $sum }.
+dose-not-understood = I cannot work “{ $unread }” into the sum, so I give no amount. Name the whole volume or area as one figure.
 no-area = What is the area of { $place }? Set it in the zone, or name it in the question.
 
 ## First aid

@@ -283,8 +283,10 @@ row-of-spread = 최저 { $low }, 최고 { $high }, 평균 { $mean }
 comparison = { PARTICLE($what, "은", "는") } { $higher } 쪽이 { $high }로 가장 높고 { $lower } 쪽이 { $low }로 가장 낮아, { $difference } 차이입니다.
 not-understood = “{ $unread }” 부분을 이해하지 못해 수치를 드리지 않습니다. 그 부분을 빼면 이렇게 이해했습니다: { $understood }. 다른 말로 다시 물어봐 주시겠어요?
 no-planting-date = { $place } 정식일이 언제인가요? 구역에 설정하거나 시작 날짜를 말씀해 주세요.
+not-of-later = 지금 상태입니다. 그 시간의 측정값은 아직 없습니다.
 not-of-tonight = 지금 상태입니다. 오늘 밤의 측정값은 아직 없습니다.
 no-such-day = 어느 날짜인가요? 아직 오지 않았거나 달력에 없는 날입니다.
+from-when = 언제부터인가요? 시작 날짜도 말씀해 주세요.
 too-many-rows = 표가 너무 길어집니다. 주별이나 월별로, 또는 더 짧은 기간으로 물어봐 주시겠어요?
 compare-with-what = 어느 동이나 기간과 비교할까요?
 advice-question = { $side ->
@@ -318,6 +320,8 @@ journal-none = 일지에 해당 기록이 없습니다: { $scope }.
 journal-last = 마지막 기록은 { $age }입니다. { $entry }.
 journal-count = { $scope } 기록은 { $count }건{ $totals }입니다.
 journal-totals = , 모두 { $totals }
+journal-totals-of-mixture = , 희석액으로 모두 { $totals }
+journal-has-no-types = 일지는 살균제와 살충제를 구분하지 못하므로 모든 방제를 기준으로 했습니다.
 journal-not-understood = 일지의 약제, 작업, 구역, 기간 가운데 “{ $unread }”에 해당하는 것을 찾지 못했습니다. 다른 말로 다시 물어봐 주시겠어요?
 planted-on = { $place } 정식일은 { $date }입니다.
 read-back = { $entry }. 이대로 기록할까요?
@@ -327,6 +331,7 @@ not-entered-yet = 아직 기록하지 않았으니 문장 전체를 다시 말�
 may-not-enter = 일지에 쓰려면 write 역할의 토큰이 필요해 기록하지 않았습니다. 웹 앱을 이용하세요.
 which-product = 어떤 약제인가요? 한 문장에 하나씩 말씀해 주세요.
 which-day = 어느 날이었나요?
+which-amount = 모두 얼마였나요? 한 문장에 양을 하나만 말씀해 주세요.
 
 ## Doses
 
@@ -334,6 +339,8 @@ dose = { $rate } 기준으로 { $whole }에는 { $result }입니다. 계산은 {
 dose-of-season = { $rate }: 한 번에 주는 양이 아니라 한 작기 전체의 양이며, { $whole }에는 작기 동안 { $result }입니다. 계산은 { $sum }입니다.
 dose-solid-or-liquid = 가루면 { $solid }, 액체면 { $liquid }
 dose-pure = 함량 100% 기준 { $solid }
+dose-of-water = { $rate } 기준으로 { $whole }에는 물 { $result }입니다. 계산은 { $sum }입니다.
+dose-not-understood = “{ $unread }” 부분은 계산에 넣지 못해 양을 드리지 않습니다. 전체 물 양이나 면적을 숫자 하나로 말씀해 주세요.
 no-area = { $place } 면적이 얼마인가요? 구역에 설정하거나 질문에 함께 말씀해 주세요.
 
 ## First aid

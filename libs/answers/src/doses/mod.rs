@@ -27,6 +27,15 @@ static ASKS_HOW_MUCH: LazyLock<Regex> = LazyLock::new(|| {
 static JUDGES: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"\b(ok|okay|safe|too|enough|right|is|can)\b|괜찮|[도면] ?[돼되될]|맞[나아]|너무|충분")
 });
+/// A part or a multiple of the tank or the ground, which the sum would pass over.
+static SHARE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"\b(half|halves|third|quarter|twice|double|split|divid\w+|tanks|tankfuls|loads|knapsacks|sprayers|barrels|drums|batches|dressings)\b(?<named> of it)?|절반|\b반([이에만을은통]\S*|\b)|나[눠누]\S*|분할|(\b[2-9]|두|세|네|다섯) ?(개|통|번|회|탱크)",
+    )
+});
+static ASKS_WATER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"how (much water|many (lit|gal))|물[은을이]? ?(얼마|몇)|몇 ?(리터|말)")
+});
 static SEASON: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"season|\b(in )?total\b|per (year|crop)|annual|whole crop|총 ?(시비|사용|소요)?량|총 |전량|연간|작기|표준 ?시비량|합계",
@@ -193,6 +202,23 @@ pub fn dose(request: &AskRequest, zones: &[(&ZoneId, &Zone)]) -> Result<Report, 
     if !ASKS_HOW_MUCH.is_match(&text) && !is_bare {
         return Err(Scale::default());
     }
+    // "Half of it, 0.5 acres" has its own figure.
+    let share =
+        SHARE.captures_iter(&words_left).find(|own| own.name("named").is_none() || left.is_empty());
+    if let Some(share) = share {
+        let question_back = Some(say!(words, "dose-not-understood", unread = share[0].to_owned()));
+        let is_sum = !found.is_empty() && (!left.is_empty() || !named.is_empty());
+        return if is_sum {
+            Ok(Report { question_back, ..Default::default() })
+        } else {
+            Err(Scale::default())
+        };
+    }
+    if let Some(line) = water_for(&found, &left, words.0).filter(|_| ASKS_WATER.is_match(&text)) {
+        let mut report = Report { is_answer: true, ..Default::default() };
+        report.say(line);
+        return Ok(report);
+    }
     // "200 L per 10a at 1000 times" gives the tank by the ground.
     let ground = scale_of(&left, zone, words);
     let water = found.iter().position(|own| {
@@ -241,6 +267,21 @@ pub fn dose(request: &AskRequest, zones: &[(&ZoneId, &Zone)]) -> Result<Report, 
         None => return Err(Scale::default()),
     }
     Ok(Report { is_answer: true, ..report })
+}
+
+/// The water that dilutes a pack of a product. Litres would be the tank's, and no pack's.
+fn water_for(rates: &[Rate], left: &[Measure], language: Language) -> Option<String> {
+    let ([Rate { told: rate, amount: dilution, .. }], [pack]) = (rates, left) else { return None };
+    let grams = match pack.sort {
+        Sort::Mass => pack.values,
+        Sort::Volume if pack.values[1] < 1.0 => pack.values.map(|own| own * 1000.0),
+        _ => return None,
+    };
+    let ([parts, most], whole) = (dilution.values, Measure::shown(pack.sort, pack.values));
+    let result = Measure::shown(Sort::Volume, grams.map(|own| own * parts / 1000.0));
+    let sum = format!("{whole} × {} = {result}", amount(parts, ""));
+    (dilution.sort == Sort::Dilution && parts == most)
+        .then(|| say!(language, "dose-of-water", rate, whole, result, sum))
 }
 
 /// So many ppm, from a product that holds so many percent.
@@ -323,6 +364,8 @@ mod tests {
             ("How much is .5 g per litre for 200 L?", "0.5 g × 200 L ÷ 1 L = 100 g"),
             ("How much is 0,125 g per litre for 200 L?", "0.125 g × 200 L ÷ 1 L = 25 g"),
             ("How much is 2,5 g per litre for 1,000 L?", "2.5 g × 1000 L ÷ 1 L = 2.5 kg"),
+            ("How much water for 100 ml at 1:1000?", "100 mL × 1000 = 100 L"),
+            ("스위치 500ml로 2000배면 물 몇 리터?", "500 mL × 2000 = 1000 L"),
             ("2천배로 5백리터면 몇 그램?", "500 L ÷ 2000 = 250 g"),
             ("1000배로..500리터면 얼마야?", "500 L ÷ 1000 = 500 g"),
             ("How much at 1000 times for 500 L?", "500 L ÷ 1000 = 500 g"),
@@ -350,6 +393,23 @@ mod tests {
         {
             assert!(asked(count).is_err(), "{count} holds no dilution");
         }
+    }
+
+    #[test]
+    fn a_part_or_a_multiple_of_the_tank_or_the_ground_is_never_passed_over() {
+        for question in [
+            "How much for half a 500 L tank at 1:1000?",
+            "How much at 1:2000 for two 500 L tanks?",
+            "How much is 20 kg per 10a for half of house 2?",
+            "500리터 반 통에 1000배면 얼마?",
+            "20리터 통 3개에 1000배면 몇 그램?",
+            "1000배로 한 말 반이면 얼마?",
+            "10a당 20kg 세 번 나눠 주면 2동 한 번에 얼마?",
+        ] {
+            let report = asked(question).unwrap();
+            assert!(report.lines.is_empty() && report.question_back.is_some(), "{question}");
+        }
+        assert_eq!(asked("How much urea for half of house 2?").unwrap_err(), Scale::default());
     }
 
     #[test]

@@ -79,15 +79,18 @@ pub async fn report<S: SeriesSource>(
                     sources: vec![],
                 }));
             }
-            let is_ahead = asked.windows == [Window::Tonight]
-                && zones.iter().any(|own| Window::Tonight.range(now, &own.record.zone).is_empty());
+            let is_ahead = matches!(&asked.windows[..], [only @ (Window::Tonight | Window::PartOf(..))]
+                if zones.iter().any(|own| only.range(now, &own.record.zone).is_empty()));
             let present = SensorQuestion { windows: vec![Window::Now], ..asked.clone() };
             survey
                 .check(if is_ahead { &present } else { asked }, words)
                 .zones(&inquiries, &mut report)
                 .await?;
             if is_ahead {
-                report.say(say!(words, "not-of-tonight"));
+                report.say(match asked.windows[0] {
+                    Window::Tonight => say!(words, "not-of-tonight"),
+                    _ => say!(words, "not-of-later"),
+                });
             }
             let at = if report.is_answer { report.lines.len() } else { 0 };
             report.is_answer |= !held.is_empty();

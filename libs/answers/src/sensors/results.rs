@@ -44,7 +44,7 @@ fn query_of(asked: &SensorQuestion) -> SeriesQuery {
     };
     let period = asked.period.filter(|_| {
         aggregate != Aggregate::DayNightDifference
-            && !matches!(asked.windows[..], [Window::LastNight | Window::Tonight])
+            && !matches!(&asked.windows[..], [only] if only.is_one_night())
     });
     let metrics = asked.metrics.iter().map(|own| own.to_string()).collect();
     SeriesQuery {
@@ -88,7 +88,7 @@ fn windows_of(asked: &SensorQuestion) -> Vec<Window> {
         _ => asked
             .windows
             .iter()
-            .map(|own| if *own == Window::Now { Window::Past(HOUR) } else { *own })
+            .map(|own| if *own == Window::Now { Window::Past(HOUR) } else { own.clone() })
             .collect(),
     }
 }
@@ -124,12 +124,17 @@ pub async fn figures<S: SeriesSource>(
         Vec::from_iter(windows.iter().map(|window| window.range(own.now, &own.zone.record.zone)))
     };
     let most_days = query.group_by.map_or(i64::MAX / DAY, |by| MOST_ROWS * [1, 7, 30][by as usize]);
+    let has_no_start = windows.iter().any(|own| matches!(own, Window::Until(_)));
     let unplanted = inquiries.iter().find(|own| {
-        windows.contains(&Window::SincePlanting) && own.zone.record.zone.planted_on().is_none()
+        (has_no_start || windows.contains(&Window::SincePlanting))
+            && own.zone.record.zone.planted_on().is_none()
     });
     report.question_back = match unplanted {
         _ if !asked.unread.is_empty() => {
             Some(say!(words, "not-understood", unread = asked.unread.join(", "), understood))
+        }
+        _ if has_no_start && asked.metrics != ["growing_degree_days"] => {
+            Some(say!(words, "from-when"))
         }
         Some(own) => Some(say!(words, "no-planting-date", place = own.place())),
         _ if inquiries.iter().flat_map(ranges).any(|own| own.is_empty()) => {

@@ -10,6 +10,7 @@ use smartfarm_schemas::journal::{Hold, HoldKind, Work};
 use smartfarm_schemas::time::DAY;
 
 use super::{Diary, Said};
+use crate::sensors::Window;
 
 struct Cues {
     picking: Regex,
@@ -24,6 +25,10 @@ struct Cues {
     spraying: Regex,
     permission: Regex,
     nearby: Regex,
+    /// Of zones besides those that it names.
+    elsewhere: Regex,
+    /// By then the hold may be over, so the reply is no "No".
+    later: Regex,
 }
 
 static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
@@ -40,7 +45,7 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
         r"\b(can|could|may|able|allow\w*|ok(ay)?|safe|fine|all ?right|clear(ed)?|ready|good to|yet|free|permit\w*|wait|over|until|earliest|when)\b|[도면] ?(돼|되|될|됩|괜찮|상관|문제|안전)|수 ?있|가능|괜찮|언제|까지|풀[려렸리]|끝[났나]|지났|남았|[딸갈할]까",
     ),
     turned_round: pattern(
-        r"\b(holds?|wait|still|restrict\w*|not|any|off[ -]limits|stay out|keep out|too (soon|early)|when|how long|which)\b|n't|제한|금지|안 ?[돼되됩]|아직|못|말아|언제|어느|어디|기다|남았",
+        r"\b(holds?|wait|still|restrict\w*|not|any|off[ -]limits|stay out|keep out|too (soon|early)|when|how long|which|forbid\w*|prohibit\w*|ban(ned)?|avoid|closed|unsafe|dangerous)\b|n't|위험|제한|금지|안 ?[돼되됩]|아직|못|말아|언제|어느|어디|기다|남았",
     ),
     present: pattern(
         r"\b(here|yet|tomorrow|tonight|this (afternoon|evening|weekend)|already|again|we|our)\b|여기|내일|모레|이따|이제|벌써|아직|우리|오후|주말",
@@ -49,8 +54,12 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
         r"\b(can|could|may|shall|should|do) (i|we|ah|he|she|they|the|my|our)\b|\b(ok(ay)?|all ?right|safe|mind if|harm|allowed|good (to|2) go|yes or no|yeah|reckon|stopping)\b|[도면] ?(안 ?)?(돼|되|될|됩|쓰)|괜찮|상관 ?없|할까|까요|가능|ㄱㄴ|겠[지소나]|따요",
     ),
     nearby: pattern(r"\b(these|this|now|house|hoose|tunnel|inside)\b|하우스|온실|이거|여그|요기"),
+    elsewhere: pattern(
+        r"\b(others?|except|apart from|besides|but|rest|else\w*|next door|neighbou?r\w*)\b|말고|빼고|제외|외에|다른|나머지|옆",
+    ),
+    later: pattern(r"\b(tomorrow|next|weekend)\b|내일|모레|다음|주말"),
     spraying: pattern(
-        r"\b(spray|appl|treat|dos|fog|drench)\w*|\bafter\b|[치쓰주]면|쳤|쳐|\b친|치고|뿌[리렸린려]|살포|방제|\b농?약",
+        r"\b(spray|appl|treat|dos|fog|drench|fumigat|smok|dust|mist|disinfect|sul(ph|f)ur|chemical|\w+icide)\w*|\bafter\b|소독|훈[연증]|연[막무]|유황|살[균충]|[치쓰주]면|쳤|쳐|\b친|치고|뿌[리렸린려]|살포|방제|\b농?약",
     ),
     for_manuals: pattern(
         r"\bhow (to|do|should|often|much|many)\b|\b(ripe|matur\w+|colou?r|yield|stor\w+|best)\b|방법|어떻게|적기|익[은었으어]|수확량|저장|색",
@@ -86,7 +95,10 @@ impl Diary<'_> {
             HoldKind::Reentry => enters || !picks || hold.until.is_some(),
         };
         let (mut barred, mut doubted, mut free) = (Vec::new(), Vec::new(), Vec::new());
-        for (id, zone) in self.meant(said) {
+        // An all-clear for one house must not pass for that of the houses which were asked about.
+        let meant =
+            if CUES.elsewhere.is_match(text) { self.zones.to_vec() } else { self.meant(said) };
+        for (id, zone) in meant {
             let (place, clock) = (words.zone(id, zone), zone.time_zone());
             let (holds, others): (Vec<_>, Vec<_>) =
                 self.book.holds(id, zone, self.now).into_iter().partition(bars);
@@ -122,12 +134,9 @@ impl Diary<'_> {
                 ),
                 None => say!(words, "no-spray", place),
             }));
-            // The fruit may be fit to pick, in a house that is not known to be fit to enter.
+            // Fruit may be fit to pick where nobody may go, and people go in to pick.
             let cautions = others.iter().filter(|own| {
-                holds.is_empty()
-                    && !tells_of_spray
-                    && own.kind == HoldKind::Reentry
-                    && is_recent(own)
+                holds.is_empty() && !tells_of_spray && (own.until.is_some() || is_recent(own))
             });
             free.extend(cautions.map(|hold| told_hold(words, &place, hold, &clock)));
         }
@@ -141,7 +150,13 @@ impl Diary<'_> {
         }
         let mut report =
             Report { is_answer: !barred.is_empty() || doubted.is_empty(), ..Default::default() };
+        let is_of_now = !CUES.later.is_match(text)
+            && said
+                .windows
+                .iter()
+                .all(|own| own.is_of_hours() || matches!(own, Window::Now | Window::Today));
         let says_no = !barred.is_empty()
+            && is_of_now
             && (picks || enters)
             && asks_leave
             && !CUES.turned_round.is_match(text);

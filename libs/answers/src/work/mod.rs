@@ -1,26 +1,25 @@
 //! What is asked or told of the farm's own work.
 
+mod details;
 mod holds;
 mod recall;
 mod statement;
 #[cfg(test)]
 mod tests;
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use smartfarm_journal::{Book, told_entry};
-use smartfarm_language::{Glossary, Language, pattern, say};
+use smartfarm_language::{Glossary, Language, say};
 use smartfarm_schemas::advice::Report;
 use smartfarm_schemas::api::AskRequest;
 use smartfarm_schemas::ids::ZoneId;
 use smartfarm_schemas::journal::{Entry, Work, product_key};
+use smartfarm_schemas::log::EntityKind;
 use smartfarm_schemas::time::Time;
 use smartfarm_schemas::zones::Zone;
 use smartfarm_sensors::Words;
 pub use statement::{Confirmation, confirmation};
 
-use crate::sensors::{Window, as_typed, blank, take_zones};
+use crate::sensors::{Window, as_typed, blank, names_every_zone, take_zones};
 
 pub struct Diary<'a> {
     pub book: &'a Book,
@@ -36,6 +35,7 @@ struct Said {
     /// Those that it names.
     zones: Vec<ZoneId>,
     strange_zone: Option<String>,
+    /// None if it speaks of every zone, or of a crop that the asker's does not grow.
     askers_zone: Option<ZoneId>,
     windows: Vec<Window>,
     /// One that the list or the journal has, by its name there.
@@ -52,10 +52,7 @@ impl Diary<'_> {
     }
 
     fn read(&self, sentence: &str, askers_zone: Option<&ZoneId>) -> Said {
-        // "The last day we sprayed" is not the last 24 hours.
-        static LAST_DAY: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"\blast day (we|i|you|that|when)\b"));
-        let mut rest = LAST_DAY.replace(&as_typed(sentence), "last time $1").into_owned();
+        let mut rest = as_typed(sentence);
         let listed = self
             .book
             .products
@@ -97,15 +94,30 @@ impl Diary<'_> {
         let product = product.map(|(_, own)| own);
         let ((zones, strange_zone), windows) =
             (take_zones(&mut rest, self.zones), Window::take_all(&mut rest));
+        let askers_zone = askers_zone.filter(|id| !self.looks_beyond(id, &rest)).cloned();
         Said {
             words: Words(Language::of_asker(sentence)),
             rest,
             zones,
             strange_zone,
-            askers_zone: askers_zone.cloned(),
+            askers_zone,
             windows,
             product,
         }
+    }
+
+    fn looks_beyond(&self, id: &ZoneId, text: &str) -> bool {
+        let crop_of = |zone: &Zone| self.glossary.crop_id(zone.crop.as_deref()?);
+        let grown = self.zones.iter().find(|(own, _)| *own == id).and_then(|(_, own)| crop_of(own));
+        let is_elsewhere = |crop: &String| {
+            grown.as_ref() != Some(crop)
+                && self.zones.iter().any(|(_, zone)| crop_of(zone).as_ref() == Some(crop))
+        };
+        let named = self.glossary.find_entities(text);
+        names_every_zone(text)
+            || named
+                .iter()
+                .any(|own| own.entity.kind == EntityKind::Crop && is_elsewhere(&own.entity.id))
     }
 
     /// Those that it names, or else the asker's, or else all.

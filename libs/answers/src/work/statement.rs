@@ -4,17 +4,16 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use smartfarm_journal::told_hold;
-use smartfarm_language::{Question, pattern, say};
+use smartfarm_language::{pattern, say};
 use smartfarm_schemas::advice::Report;
 use smartfarm_schemas::ids::ZoneId;
-use smartfarm_schemas::journal::{Entry, Work};
-use smartfarm_schemas::log::EntityKind;
-use smartfarm_schemas::time::{MINUTE, Time};
+use smartfarm_schemas::journal::{Entry, Hold, HoldKind, Work};
 use smartfarm_sensors::Words;
 
+use super::details::{Missing, is_mixture};
 use super::{Diary, Said};
-use crate::doses::{Measure, Sort, measures};
-use crate::sensors::{Window, as_typed, blank, take};
+use crate::doses::measures;
+use crate::sensors::{as_typed, take};
 
 /// In the order of `Work`: the English verb, and the Korean one that ends the sentence.
 const VERBS: [(&str, &str); 5] = [
@@ -29,6 +28,31 @@ static TOLD: LazyLock<[Regex; 5]> = LazyLock::new(|| {
     VERBS.map(|(english, korean)| {
         pattern(&format!(r"^\W*((log|record|note)( that)?\W+)?((i|we)('ve| have)? +)?(just +)?({english})\b|({korean})(어요?|다|습니다|음)?[ .!]*((기록|적어)\S*( ?(줘|주세요))?)?[ .!]*$"))
     })
+});
+
+struct Cues {
+    /// It asks, denies or plans.
+    not_done: Regex,
+    /// The same verbs are used of pruning, watering and putting up nets.
+    other_job: Regex,
+    finished: Regex,
+    pesticide: Regex,
+    fertiliser: Regex,
+}
+
+static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
+    not_done: pattern(
+        r"(?i)\?|\b(what|when|how|why|which|can|should|is it|but|not|no +[a-z]\w*|nothing|none|never|tomorrow)\b|언제|얼마|뭐|뭘|몇|왜|어떻|무슨|어디|\b[안못] |[안못][쳤뿌땄줬심했]|미(발견|방제|수확)|[는은]데|내일|모레|다음|예정|계획|최근|마지막 ?(방제|수확|시비|살포)",
+    ),
+    other_job: pattern(
+        r"picked (up|off|out)|\b(leaves|shoots|suckers|traps?|weeds)\b|\b(곁?순|잎|하엽|꽃|줄|망|비닐|물)[을만]?\b|차광|방충망|트랩|끈끈이",
+    ),
+    finished: pattern(r"ed\b|[땄했함]|완료"),
+    // Before a number, 약 is "about".
+    pesticide: pattern(
+        r"spray|chemical|(fung|insect|pest)icide|방제|농약|살[균충]제|\b약(을| +[^ 0-9])",
+    ),
+    fertiliser: pattern(r"\b(fertili[sz]er|compost|manure|urea)\b|비료|퇴비|거름|요소"),
 });
 
 pub enum Confirmation {
@@ -72,130 +96,81 @@ impl Diary<'_> {
     pub fn entered(&self, words: Words, entry: &Entry) -> Report {
         let mut report = Report { is_answer: true, ..Default::default() };
         report.say(say!(words, "entered", entry = self.told(words, entry)));
-        for (id, zone) in
-            self.zones.iter().filter(|(id, _)| **id == entry.zone && entry.kind == Work::Spray)
-        {
-            let holds = self.book.holds(id, zone, self.now);
-            holds.iter().for_each(|hold| {
-                report.say(told_hold(words, &words.zone(id, zone), hold, &zone.time_zone()))
-            });
+        // A picking that was entered during a hold must not go to market unnoticed.
+        let concerns = |hold: &&Hold| match entry.kind {
+            Work::Harvest => hold.kind == HoldKind::Harvest && hold.sprayed <= entry.time,
+            kind => matches!(kind, Work::Spray | Work::Feed),
+        };
+        for (id, zone) in self.zones.iter().filter(|(id, _)| **id == entry.zone) {
+            for hold in self.book.holds(id, zone, self.now).iter().filter(concerns) {
+                report.say(told_hold(words, &words.zone(id, zone), hold, &zone.time_zone()));
+            }
         }
         report
     }
 
     /// None if it tells of no work. An error asks for what is missing.
     fn entry(&self, said: &Said, sentence: &str) -> Option<Result<Entry, String>> {
-        static ASKS: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r"\?|\b(what|when|how|why|which|can|should|is it|but|not)\b|언제|얼마|뭐|뭘|몇|왜|어떻|무슨|어디|\b[안못] |[는은]데",
-            )
-        });
-        static FILLER: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r"\b(with|at|in|on|of|for|against|the|some|tank|water|mix|dilution|diluted|total|about)\b|(^| )(에|에서|에다|으?로|을|를|은|는|이|가|해서|타서|희석\S*|농?약[을은]?|총|정도|물|아까|내가|제가|때문에|비료[를는]?)\b",
-            )
-        });
-        // Before a number, 약 is "about".
-        static PESTICIDE: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(r"농약|살[균충]제|(fung|insect|pest)icide|\b약(을| +[^ 0-9])")
-        });
         let (mut rest, words) = (said.rest.clone(), said.words);
-        let kind =
-            Work::ALL.into_iter().find(|own| take(&mut rest, &TOLD[*own as usize]).is_some())?;
-        let mut typed = as_typed(sentence);
-        measures(&typed).into_iter().rev().for_each(|own| typed.replace_range(own.span, "0"));
-        let is_drench = kind == Work::Feed && PESTICIDE.is_match(&typed);
-        let kind = if is_drench { Work::Spray } else { kind };
+        let (kind, verb) = Work::ALL.into_iter().find_map(|kind| {
+            let verb = TOLD[kind as usize].find(&said.rest)?.as_str();
+            take(&mut rest, &TOLD[kind as usize]);
+            Some((kind, verb))
+        })?;
         let found = measures(&rest);
+        let is_specific = !found.is_empty() || said.product.is_some();
         let is_pointed = !said.zones.is_empty()
             || said.strange_zone.is_some()
-            || (kind != Work::Scouting
-                && (!found.is_empty() || said.product.is_some() || !said.windows.is_empty()));
-        if ASKS.is_match(sentence) || !is_pointed || self.zones.is_empty() {
+            || (kind != Work::Scouting && (is_specific || !said.windows.is_empty()));
+        let is_other_job = kind != Work::Scouting
+            && CUES.other_job.is_match(&said.rest)
+            && !(kind != Work::Harvest && is_specific);
+        // "어제 1동 수확 기록" asks for the record.
+        let is_heading = kind == Work::Harvest && !is_specific && !CUES.finished.is_match(verb);
+        let is_told = !CUES.not_done.is_match(sentence) && !is_other_job && !is_heading;
+        if !is_told || !is_pointed || self.zones.is_empty() {
             return None;
         }
         let [(id, zone)] = self.meant(said)[..] else { return Some(Err(self.which_zone(words))) };
         if said.strange_zone.is_some() {
             return Some(Err(self.which_zone(words)));
         }
-        // The end of the time that it names, so that no hold is too short.
-        let time = match said.windows[..] {
-            [] | [Window::Now | Window::Tonight] => self.now,
-            [own @ (Window::Hour { .. } | Window::HourOf(..))] => {
-                let [early, late] =
-                    [own, own.after_noon()].map(|own| own.range(self.now, zone).start);
-                Time(if late <= self.now.0 { early.max(late) } else { early })
-            }
-            [own] => match own.range(self.now, zone) {
-                range if range.end > self.now.0 && !range.is_empty() => self.now,
-                range if (1..=25 * 60 * MINUTE).contains(&(range.end - range.start)) => {
-                    Time(range.end - MINUTE)
-                }
-                _ => return Some(Err(say!(words, "which-day"))),
-            },
-            _ => return Some(Err(say!(words, "which-day"))),
+        let Some(time) = self.take_time(&mut rest, &said.windows, sentence, zone) else {
+            return Some(Err(say!(words, "which-day")));
         };
+        let kind = kind_meant(kind, verb, sentence);
         let mut entry =
             Entry { product: said.product.clone(), ..Entry::new(id.clone(), kind, time) };
         if kind == Work::Scouting {
             entry.target = Some(rest[self.glossary.trouble_in(&rest)?.span].to_owned());
             return Some(Ok(Entry { note: Some(sentence.to_owned()), ..entry }));
         }
-        let mut is_whole = true;
-        for Measure { sort, values: [value, high], is_basis, span } in found {
-            let (field, value, unit) = match sort {
-                _ if is_basis || value != high => (None, value, None),
-                Sort::Dilution => (Some(&mut entry.dilution), value, None),
-                Sort::Volume if value >= 1.0 => (Some(&mut entry.volume_l), value, None),
-                Sort::Volume => (Some(&mut entry.amount), value * 1000.0, Some("mL")),
-                Sort::Mass if value >= 1000.0 || kind == Work::Harvest => {
-                    (Some(&mut entry.amount), value / 1000.0, Some("kg"))
-                }
-                Sort::Mass => (Some(&mut entry.amount), value, Some("g")),
-                _ => (None, value, None),
-            };
-            is_whole &= field.is_some_and(|field| field.replace(value).is_none());
-            entry.unit = unit.map(str::to_owned).or(entry.unit);
-            blank(&mut rest, span);
+        Some(self.filled(entry, rest, sentence).map_err(|missing| match missing {
+            Missing::Product => say!(words, "which-product"),
+            Missing::Amount => say!(words, "which-amount"),
+        }))
+    }
+}
+
+pub(super) fn names_pesticide(text: &str) -> bool {
+    CUES.pesticide.is_match(text)
+}
+
+/// A pesticide is "given" too, and a fertiliser "applied".
+fn kind_meant(kind: Work, verb: &str, sentence: &str) -> Work {
+    let mut typed = as_typed(sentence);
+    measures(&typed).into_iter().rev().for_each(|own| typed.replace_range(own.span, "0"));
+    match kind {
+        Work::Feed if names_pesticide(&typed) => Work::Spray,
+        // In a mixture, the other product may be one that holds.
+        Work::Spray
+            if CUES.fertiliser.is_match(&typed)
+                && ["applied", "뿌렸"].iter().any(|word| verb.contains(word))
+                && !names_pesticide(&typed)
+                && !is_mixture(&typed) =>
+        {
+            Work::Feed
         }
-        if let Some(trouble) = self.glossary.trouble_in(&rest) {
-            entry.target = Some(rest[trouble.span.clone()].to_owned());
-            blank(&mut rest, trouble.span);
-        }
-        let crop = self
-            .glossary
-            .find_entities(&rest)
-            .into_iter()
-            .find(|own| own.entity.kind == EntityKind::Crop);
-        crop.into_iter()
-            .filter(|_| kind != Work::Planting)
-            .for_each(|own| blank(&mut rest, own.span));
-        let left = FILLER.replace_all(&rest, " ");
-        let left = left.split_whitespace().map(|word| {
-            word.trim_matches(|c: char| !c.is_alphanumeric()).trim_end_matches(['을', '를'])
-        });
-        let left = Vec::from_iter(left.filter(|word| !Question::says_nothing(word)));
-        if entry.product.is_none() && kind != Work::Harvest && (1..=3).contains(&left.len()) {
-            let name = left.join(" ");
-            let at = sentence.to_lowercase().find(&name);
-            entry.product = Some(
-                at.and_then(|at| sentence.get(at..at + name.len()))
-                    .map_or(name.clone(), str::to_owned),
-            );
-        } else if kind == Work::Spray && !left.is_empty() {
-            // The other word may be a second product, whose hold would be lost.
-            return Some(Err(say!(words, "which-product")));
-        } else {
-            is_whole &= left.is_empty();
-        }
-        let is_mix = entry.product.is_some()
-            && kind == Work::Spray
-            && [" and ", "랑 ", "하고 ", "+", "섞"].iter().any(|word| rest.contains(word));
-        entry.note = (!is_whole).then(|| sentence.to_owned());
-        Some(if is_mix || entry.check(self.now).is_err() {
-            Err(say!(words, "which-product"))
-        } else {
-            Ok(entry)
-        })
+        _ => kind,
     }
 }

@@ -8,13 +8,14 @@ const NOW: i64 = 20_574 * DAY + 10 * HOUR;
 
 /// House 1 is under both holds, house 2 under none, and nothing is known of house 3's spray.
 fn reply(question: &str) -> Option<Report> {
-    reply_with(Some(24.0), question)
+    reply_with(Some(24.0), 0, question)
 }
 
-fn reply_with(reentry_hours: Option<f64>, question: &str) -> Option<Report> {
+fn reply_with(reentry_hours: Option<f64>, asker: usize, question: &str) -> Option<Report> {
     let ids = ["house-1", "house-2", "house-3"].map(|id| id.parse::<ZoneId>().unwrap());
     let settings = [1, 2, 3].map(|at| Zone {
         names: vec![format!("house {at}"), format!("{at}동")],
+        crop: Some(if at == 1 { "cucumber" } else { "tomato" }.into()),
         ..Default::default()
     });
     let logged = |(zone, kind, product, ago, known): (usize, Work, &str, i64, Option<f64>)| {
@@ -54,13 +55,16 @@ fn reply_with(reentry_hours: Option<f64>, question: &str) -> Option<Report> {
         Diary { book: &book, zones: &zones, glossary: Glossary::built_in(), now: Time(NOW) };
     diary.answer(&AskRequest {
         question: question.into(),
-        zone: Some(ids[0].clone()),
+        zone: Some(ids[asker].clone()),
         ..Default::default()
     })
 }
 
 fn said(question: &str) -> String {
-    let report = reply(question).unwrap_or_else(|| panic!("{question} was not taken"));
+    text_of(reply(question).unwrap_or_else(|| panic!("{question} was not taken")))
+}
+
+fn text_of(report: Report) -> String {
     Vec::from_iter(report.lines.into_iter().map(|line| line.text).chain(report.question_back))
         .join("\n")
 }
@@ -185,7 +189,7 @@ fn a_sentence_is_read_back_whole_or_asked_about() {
 
 #[test]
 fn leave_to_pick_says_so_if_the_time_to_enter_is_not_known() {
-    let lines = reply_with(None, "Can I harvest house 2 today?").unwrap().lines;
+    let lines = reply_with(None, 0, "Can I harvest house 2 today?").unwrap().lines;
     assert!(lines[0].text.starts_with("The journal shows no hold on picking"), "{lines:?}");
     assert!(lines[1].text.starts_with("When house 2 may be entered is not known"), "{lines:?}");
 }
@@ -208,6 +212,133 @@ fn a_sprays_time_is_never_taken_for_earlier_than_it_may_have_been() {
 fn a_pesticide_that_was_given_is_a_spray_and_no_feed() {
     let kind = |sentence| reply(sentence).unwrap().entry.unwrap().kind;
     assert_eq!(kind("2동에 농약 스미렉스 1000배 줬어"), Work::Spray);
+    assert_eq!(kind("Applied 20 kg of fertiliser in house 2"), Work::Feed);
+    assert_eq!(kind("2동에 비료 20kg 뿌렸어"), Work::Feed);
+    assert_eq!(kind("Applied Sumilex in house 2"), Work::Spray);
     assert_eq!(kind("2동에 칼슘 약 500리터 줬어"), Work::Feed);
     assert_eq!(kind("2동에 액비 약 두 말 줬어"), Work::Feed);
+}
+
+#[test]
+fn the_all_clear_of_one_house_does_not_stand_for_others() {
+    for question in [
+        "Can we pick in all the houses today?",
+        "Which houses can we pick today?",
+        "Can we pick the cucumbers today?",
+        "Can we pick in house #1?",
+        "Can we go in next door today?",
+        "Can we pick in every house except house 2?",
+        "모든 동 오늘 수확 가능?",
+        "오이 오늘 따도 돼?",
+        "2동 말고 다른 동은 따도 돼?",
+        "1~2동 수확해도 돼?",
+    ] {
+        let said = text_of(reply_with(Some(24.0), 1, question).unwrap());
+        assert!(said.contains("Do not") || said.contains("안 됩니다"), "{question}: {said}");
+    }
+    let here = text_of(reply_with(Some(24.0), 1, "Can we pick the tomatoes today?").unwrap());
+    assert!(here.starts_with("The journal shows no hold") && !here.contains("Do not"), "{here}");
+    for range in ["Can we pick in houses 1 to 3 today?", "1동부터 3동까지 따도 돼?"] {
+        assert!(said(range).contains("house 2") || said(range).contains("2동"), "{range}");
+    }
+}
+
+#[test]
+fn leave_to_enter_tells_of_the_hold_on_picking() {
+    let said =
+        text_of(reply_with(Some(0.0), 0, "Can we go in house 1 and fill the crates?").unwrap());
+    assert!(said.contains("no hold on entering") && said.contains("Do not pick"), "{said}");
+}
+
+#[test]
+fn a_treatment_that_the_journal_may_lack_gets_no_all_clear() {
+    for question in [
+        "We fumigated house 2 last night, can we go in?",
+        "We put sulphur on house 2 an hour ago. Can we go in?",
+        "2동 아침에 소독했는데 따도 돼?",
+    ] {
+        assert!(reply(question).is_none_or(|own| !own.is_answer), "{question}");
+    }
+}
+
+#[test]
+fn no_is_not_said_where_the_answer_may_be_yes() {
+    for question in [
+        "Is it forbidden to pick in house 1 until tomorrow?",
+        "Can we pick in house 1 on Tuesday?",
+        "Do we have to wait to pick in house 1?",
+    ] {
+        assert!(said(question).starts_with("Do not"), "{question}: {}", said(question));
+    }
+}
+
+#[test]
+fn what_was_not_done_or_is_other_work_is_not_read_back() {
+    for sentence in [
+        "2동 스미렉스 안쳤어",
+        "2동 토마토 못땄어",
+        "2동 응애 미발견",
+        "내일 2동 방제",
+        "2동 마지막 방제",
+        "어제 2동 수확 기록",
+        "2동 곁순 쳤어",
+        "2동 잎 땄어",
+        "2동에 물 줬어",
+        "Sprayed nothing in house 2 today",
+        "Found no aphids in house 2",
+        "Picked up 20 kg of Calcinit for house 2",
+        "Planted sticky traps in house 2",
+    ] {
+        assert_eq!(reply(sentence).and_then(|own| own.entry), None, "{sentence}");
+    }
+}
+
+#[test]
+fn an_unclear_day_product_or_amount_is_asked_for() {
+    for (sentence, question) in [
+        ("Sprayed Sumilex in house 2 on May 2", "which day"),
+        ("Picked 40 kg in house 2 over the weekend", "which day"),
+        ("30일에 2동 테부코 쳤어", "어느 날"),
+        ("Sprayed house 2 again", "Which product"),
+        ("2동 아침에 약 쳤어", "어떤 약제"),
+        ("Sprayed Teldor, Luna in house 2", "Which product"),
+        ("Picked 3 crates of 10 kg in house 2", "How much"),
+        ("Picked 12 x 5 kg boxes in house 2", "How much"),
+        ("Fed house 2 with 2 kg Calcinit and 1 kg urea", "How much"),
+        ("2동 토마토 2kg짜리 30박스 땄어", "얼마"),
+        ("2동 토마토 3키로 반 땄어", "얼마"),
+    ] {
+        assert!(said(sentence).contains(question), "{sentence}: {}", said(sentence));
+    }
+}
+
+#[test]
+fn a_time_of_day_is_no_product_and_a_rate_is_no_amount() {
+    let entry = |sentence| reply(sentence).and_then(|own| own.entry).expect(sentence);
+    assert_eq!(entry("Sprayed Teldor in house 2 after breakfast").product.unwrap(), "Teldor");
+    assert_eq!(entry("어제 오후에 2동 스미렉스 쳤어").time.0, NOW - 16 * HOUR - 60_000);
+    assert_eq!(entry("Sprayed Sumilex in house 2 on 2 May 2025").time.0 / DAY, NOW / DAY - 364);
+    assert_eq!(entry("Sprayed Sumilex at 10 g per 20 L in house 2").amount, None);
+    let ton = entry("2동 토마토 1톤 수확했어");
+    assert_eq!((ton.amount, ton.unit.as_deref(), ton.volume_l), (Some(1000.0), Some("kg"), None));
+}
+
+#[test]
+fn the_last_time_is_one_entry_whatever_is_asked_of_it() {
+    for question in [
+        "How much did we pick last time in house 2?",
+        "How many days since we sprayed house 2?",
+        "2동 마지막 수확 몇 키로였어?",
+        "2동 약 친 지 얼마나 됐어?",
+    ] {
+        let said = said(question);
+        assert!(said.starts_with("The last entry") || said.starts_with("마지막 기록"), "{said}");
+    }
+    for question in
+        ["What did we spray in house 2 before Sumilex?", "How much did we pick up to Apr 30?"]
+    {
+        assert!(reply(question).unwrap().question_back.is_some(), "{question}");
+    }
+    assert!(said("Did we spray house 1 at 7 this morning?").contains("07:00 to 1 May 08:00"));
+    assert!(said("When did we last spray fungicide in house 2?").contains("counts every spray"));
 }

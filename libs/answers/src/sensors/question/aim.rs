@@ -38,6 +38,14 @@ impl SensorQuestion {
         };
         if self.aim.wants_figures() {
             self.take_shape(text, rest, asks_which);
+            let is_of_hours = matches!(self.aim, Aim::TimeBeyond { .. } | Aim::TimeInRange { .. });
+            let is_measured = !self.metrics.iter().any(|own| own.ends_with("setpoint"));
+            let lost =
+                [(&CUES.occasions, is_of_hours), (&CUES.setting, is_measured), (&CUES.drain, true)];
+            for (cue, is_lost) in lost {
+                self.unread
+                    .extend(cue.find(text).filter(|_| is_lost).map(|own| own.as_str().into()));
+            }
         }
         for cue in
             [&CUES.check, &CUES.how_long, &CUES.highest, &CUES.lowest, &CUES.mean, &CUES.warmth]
@@ -104,7 +112,13 @@ impl SensorQuestion {
             }
             _ if check => Aim::CheckValues(values),
             [] if take(rest, &CUES.daily_range).is_some() => Aim::DailyRange,
-            [] if take(rest, &CUES.day_night).is_some() => Aim::DayNightDifference,
+            [] if take(rest, &CUES.day_night).is_some() => {
+                // "Day and night temperatures" are two figures.
+                let is_difference = CUES.difference.is_match(text) || CUES.compare.is_match(text);
+                let both = CUES.day_night.find(text).filter(|_| !is_difference);
+                self.unread.extend(both.map(|own| own.as_str().to_owned()));
+                Aim::DayNightDifference
+            }
             [] if sets_day_against_night(text) && !(highest || lowest) => {
                 take(rest, &CUES.period);
                 take(rest, &CUES.less);
@@ -118,14 +132,15 @@ impl SensorQuestion {
             [] if highest && lowest && (mean || !says(&["차이", "differ"])) => Aim::Figures,
             [] if mean && (highest || lowest) => {
                 // "The mean of the daily highs" is neither of the two.
-                self.unread.extend((!CUES.joint.is_match(text)).then(|| {
-                    Vec::from_iter(
-                        [&CUES.mean, &CUES.highest, &CUES.lowest]
-                            .iter()
-                            .filter_map(|cue| Some(cue.find(text)?.as_str())),
-                    )
-                    .join(" ")
-                }));
+                let cues = [&CUES.mean, &CUES.highest, &CUES.lowest];
+                let mut named =
+                    Vec::from_iter(cues.iter().filter_map(|cue| cue.find(text.trim_end())));
+                named.sort_by_key(|own| own.start());
+                let between = text.get(named[0].end()..named[named.len() - 1].start());
+                if !between.is_some_and(|own| CUES.joint.is_match(own)) {
+                    self.unread
+                        .push(Vec::from_iter(named.iter().map(|own| own.as_str())).join(" "));
+                }
                 Aim::Figures
             }
             [] if highest && lowest => Aim::DailyRange,

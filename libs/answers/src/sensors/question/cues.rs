@@ -6,7 +6,7 @@ use regex::Regex;
 use smartfarm_language::pattern;
 
 /// The narrower come first.
-pub const METRICS: [(&str, &str); 19] = [
+pub const METRICS: [(&str, &str); 20] = [
     (
         "heating_setpoint",
         r"(heat(ing|er)?|boiler) (in +)?(temp\w* )?(set[ -]?point|setting|set to|set at|target)s?( temp\w*)?|set[ -]?point for (the )?heating|heating temp\w*|난방기? ?(설정|세팅|셋팅|목표)(값| ?온도)?|난방 ?온도( ?(설정|세팅|셋팅)값?)?|난방[은이는가]? +(몇 ?도로 |얼마로 )?(설정|세팅)\S*",
@@ -16,6 +16,11 @@ pub const METRICS: [(&str, &str); 19] = [
         r"vent(s|ing|ilation)? (temp\w* )?(set[ -]?point|setting|set to|set at)s?( temp\w*)?|set[ -]?point for (the )?vent\w*|vent(ilation)? temp\w*|환기창? ?(설정|세팅|셋팅)(값| ?온도)?|환기 ?온도( ?(설정|세팅|셋팅)값?)?|환기[는가]? +(몇 ?도로 |얼마로 )?(설정|세팅)\S*",
     ),
     ("cooling_setpoint", r"cooling (set[ -]?point|setting)s?( temp\w*)?|냉방 ?(설정 ?)?온도"),
+    // With no other word, a house's set temperature is that of its heating.
+    (
+        "heating_setpoint",
+        r"(target|set) temp\w*|temp\w* (set[ -]?point|setting|target)s?|temp\w* +(in +)?set (to|at)|(설정|세팅|셋팅|목표) ?온도|온도[는가]? +(몇 ?도로 |얼마로 )?(설정|세팅)\S*",
+    ),
     (
         "growing_degree_days",
         r"(growing )?degree[ -]days?|(?-u:\b)gdd(?-u:\b)|(heat|temperature) (sum|units)|(유효 ?)?(적산|누적) ?온도|생육 ?도일",
@@ -50,7 +55,7 @@ pub const METRICS: [(&str, &str); 19] = [
 ];
 
 pub struct Cues {
-    pub metrics: [Regex; 19],
+    pub metrics: [Regex; 20],
     /// It asks what ought to be, or why.
     pub for_manuals: Regex,
     pub definition: Regex,
@@ -84,6 +89,12 @@ pub struct Cues {
     pub clause_end: Regex,
     pub exception: Regex,
     pub less: Regex,
+    pub difference: Regex,
+    /// It asks how often or when a limit was passed, which no aggregate tells.
+    pub occasions: Regex,
+    pub setting: Regex,
+    /// No probe is known to be in it.
+    pub drain: Regex,
     pub filler: Regex,
 }
 
@@ -142,6 +153,10 @@ pub static CUES: LazyLock<Cues> = LazyLock::new(|| {
     negated: pattern(r"\b안 ?(넘|떨어|내려|올라)\S*|\S*지 ?않\S*|\bno (more|less|higher|lower|warmer|hotter|colder)|\w+n't"),
     clause_end: pattern(r"[.!?,;:] | [–—-] |[는은한인던같]데요? |[어아해돼여라]서요? | so (that )?| because | and (he|she|they) |니까 |거든요? "),
     less: pattern(r"\b(minus|less|subtract\w*)\b|빼면|뺀|\s-\s?"),
+    difference: pattern(r"dif|gap|swing|spread|range|minus|\bvs\b|drop|차|벌어"),
+    occasions: pattern(r"how (many (nights|days|times)|often)|^when\b|what time|며칠이|몇 ?[번일회]|언제|몇 ?시에"),
+    setting: pattern(r"\bset (to|at)\b|설정"),
+    drain: pattern(r"\bdrain\b|배액"),
     exception: pattern(r"\b(ignor|exclud|except|skip|without|leav\w+ out|only|not|apart|unless|when|while|during|if)|빼|제외|말고|[에때]만|동안|경우|[0-9]"),
     what_to_do: pattern(
         r"what (should|do|can|shall) (i|we) do( about (it|that))?|(어떻게|어찌|뭘|뭐) ?(해|하|할)\S*( ?(돼|되|하|해|좋)\S*)?|어떡\S*|대책\S*|조치\S*|(should (i|we)|do (i|we) (need to)?) ?(vent|heat|open|close)\w*( or (vent|heat|open|close)\w*)?|(환기|난방)[를을]? ?(해야|할까|필요)\S*( ?(돼|되|하|해)\S*)?",

@@ -94,6 +94,15 @@ pub fn take_zones(rest: &mut String, zones: &[(&ZoneId, &Zone)]) -> (Vec<ZoneId>
     (zones.iter().map(|(id, _)| (*id).clone()).filter(|id| named.contains(id)).collect(), strange)
 }
 
+pub fn names_every_zone(text: &str) -> bool {
+    static WHICH: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"\b(which|what|any) (of (the|my|our) )?((green)?house|zone)|\b(farm|anywhere|everywhere)\b|(어느|어떤) ?(동|하우스)|농장|어디",
+        )
+    });
+    CUES.every_zone.is_match(text) || WHICH.is_match(text)
+}
+
 fn house_number(found: &regex::Captures<'_>) -> Option<usize> {
     found.name("first").or(found.name("second"))?.as_str().parse().ok()
 }
@@ -104,6 +113,7 @@ pub fn take_metrics(rest: &mut String) -> Vec<(usize, &'static str)> {
     let mut metrics: Vec<_> =
         named.filter_map(|(words, (metric, _))| Some((take(rest, words)?, metric))).collect();
     metrics.sort();
+    metrics.dedup_by_key(|(_, metric)| *metric);
     // In "지온 몇 도야" these words ask for the metric that is named.
     let is_in_degrees = |metric: &str| {
         metric.ends_with("temperature")

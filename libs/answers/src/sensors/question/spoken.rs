@@ -11,8 +11,18 @@ const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 const SINO: &str = "영일이삼사오육칠팔구";
 const NATIVE_ONES: [&str; 9] = ["한", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉"];
 
-const REWORDINGS: [(&str, &str); 46] = [
+const REWORDINGS: [(&str, &str); 54] = [
     (r"\bh([0-9]{1,2})\b", "house $1"),
+    (r"\b(house|zone|bay|tunnel) ?(#|no\.) ?([0-9])", "$1 $3"),
+    // "The last day we sprayed" is not the last 24 hours.
+    (r"\blast day (we|i|you|that|when)\b", "last time $1"),
+    (r"\b(at )?this time yesterday|\byesterday at this time", "24 hours ago"),
+    (r"어제 ?(이 ?시간|이맘 ?때)\S*", "24시간 전"),
+    (r"\b(a|one|1) week ago", "7 days ago"),
+    (r"일주일 ?전", "7일 전"),
+    (r"\bchristmas eve\b", "dec 24"),
+    (r"\b(on|since|at) christmas( day)?\b", "$1 dec 25"),
+    (r"\bnew year'?s eve\b", "dec 31"),
     (r"\bwk\b", "week"),
     (r"\bhrs?\b", "hours"),
     (r"\b(of (sun|light|radiation)\w*) per (square met(re|er)|m[2²])", "$1"),
@@ -57,10 +67,6 @@ const REWORDINGS: [(&str, &str); 46] = [
         r"\b(?:green)?houses? ([0-9]+), ([0-9]+),? (?:and|or) ([0-9]+)\b",
         "house $1, house $2 and house $3",
     ),
-    (
-        r"\b(?:green)?houses? ([0-9]+) (and|or|vs\.?|versus|with|to|against) ([0-9])\b",
-        "house $1 $2 house $3",
-    ),
     (r"\b([0-9]), ?([0-9]) ?동", "${1}동, ${2}동"),
     (r"\bc\.? ?o\.? ?(two|2)\b|씨오 ?투|시오 ?투", "co2"),
     (r"\bv\.? p\.? d\b|브이 ?피 ?디", "vpd"),
@@ -96,7 +102,7 @@ const NEEDS_TO_ACT: [(&str, &str); 2] = [
 ];
 
 struct Patterns {
-    rewordings: [Regex; 46],
+    rewordings: [Regex; 54],
     needs_to_act: [Regex; 2],
     english: Regex,
     mixed: Regex,
@@ -133,9 +139,11 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
 
 pub fn as_typed(transcript: &str) -> String {
     let mut text = transcript.to_lowercase().replace('’', "'");
+    text = with_houses_listed(&text);
     for (words, (_, typed)) in PATTERNS.rewordings.iter().zip(REWORDINGS) {
         text = words.replace_all(&text, typed).into_owned();
     }
+    text = with_second_house(&text);
     for (words, (_, typed)) in PATTERNS.needs_to_act.iter().zip(NEEDS_TO_ACT) {
         let reworded = |found: &Captures<'_>| {
             if found.name("manner").is_some() { &found[0] } else { typed }.to_owned()
@@ -157,6 +165,45 @@ pub fn as_typed(transcript: &str) -> String {
         None => found[0].replacen(&found[1], &sino(&found[1]).to_string(), 1),
     };
     PATTERNS.house.replace_all(&text, house).into_owned()
+}
+
+/// "Houses 1 to 3" and "1~3동" name house 2 as well.
+fn with_houses_listed(text: &str) -> String {
+    static WORDS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+        [
+            r"\b(?:green)?houses? ([0-9]{1,2}) ?(?:to|through|thru|[~–-]) ?(?:house )?([0-9]{1,2})(?: |[?.,!]|$)",
+            r"\b([0-9]{1,2}) ?(?:동 ?)?(?:[~∼–-]|부터) ?([0-9]{1,2}) ?동(?:까지)?",
+            r"compar|differ|relative|next to|\b(vs|than)\b|비교|차이|°|%|degree",
+        ]
+        .map(pattern)
+    });
+    let [english, korean, comparison] = &*WORDS;
+    let listed = |found: &Captures<'_>, name: fn(u8) -> String| {
+        let [first, last] = [1, 2].map(|at| found[at].parse::<u8>().unwrap_or_default());
+        let is_range =
+            first + 1 < last && !(found[0].contains(" to ") && comparison.is_match(text));
+        match is_range || (first < last && !found[0].contains(" to ")) {
+            true => Vec::from_iter((first..=last).map(name)).join(", ") + " ",
+            false => found[0].to_owned(),
+        }
+    };
+    let text =
+        english.replace_all(text, |found: &Captures<'_>| listed(found, |at| format!("house {at}")));
+    korean.replace_all(&text, |found: &Captures<'_>| listed(found, |at| format!("{at}동"))).into()
+}
+
+/// In "house 1 and 2" the 2 is a house, and in "house 1 with 2 kg" it is not.
+fn with_second_house(text: &str) -> String {
+    static PAIR: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"\b(?:green)?houses? ([0-9]+) (and|or|vs\.?|versus|with|to|against) ([0-9])\b(?<unit>[.,:][0-9]| ?([%°]|(k?g|m?l|lit\w+|kilo\w*|grams?|gal\w*|lbs?|oz|bags?|tanks?|degrees?)\b))?",
+        )
+    });
+    let named = |found: &Captures<'_>| match found.name("unit") {
+        Some(_) => found[0].to_owned(),
+        None => format!("house {} {} house {}", &found[1], &found[2], &found[3]),
+    };
+    PAIR.replace_all(text, named).into()
 }
 
 fn english(words: &str) -> String {

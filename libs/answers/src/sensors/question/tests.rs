@@ -275,6 +275,29 @@ fn no_part_of_a_question_is_dropped() {
             "어제 습도 85% 안 넘은 시간은?",
             "TimeBeyond { limit: 85.0, is_above: true } relative_humidity Yesterday ?안 넘은",
         ),
+        ("2동 설정온도 몇 도야?", "Figures heating_setpoint house-2"),
+        ("2동 온도 몇 도로 맞춰져 있어?", "Figures heating_setpoint house-2"),
+        ("What's the temperature set to in house 2?", "Figures heating_setpoint house-2"),
+        ("What's the humidity set to in house 2?", "Figures relative_humidity house-2 ?set to"),
+        ("2동 배액 EC 얼마야", "Figures ec house-2 ?배액"),
+        (
+            "2동 어제 주야간 평균온도",
+            "DayNightDifference air_temperature Yesterday house-2 ?주야간",
+        ),
+        (
+            "House 2 temperature this time yesterday",
+            "Figures air_temperature Ago(86400000) house-2",
+        ),
+        ("어제 저녁 2동 평균온도", "Mean air_temperature PartOf(Ago(1), Evening) house-2"),
+        ("2동 어제까지 적산온도", "Sum growing_degree_days Until(Yesterday) house-2"),
+        (
+            "Average of the highs in house 2 and north last week",
+            "Figures air_temperature LastWeek north+house-2 ?average the highs",
+        ),
+        (
+            "When did house 2 drop below 10 degrees last night?",
+            "TimeBeyond { limit: 10.0, is_above: false } air_temperature LastNight house-2 ?when",
+        ),
         ("What was the median humidity yesterday?", "Figures relative_humidity Yesterday ?median"),
     ] {
         assert_eq!(parse(question).map(shown).as_deref(), Some(expected), "{question}");

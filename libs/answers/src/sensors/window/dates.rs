@@ -25,6 +25,8 @@ pub enum Day {
     Weekday {
         index: i8,
         weeks_back: Option<i8>,
+        /// "Last Saturday" is never today.
+        is_past: bool,
     },
 }
 
@@ -38,9 +40,10 @@ impl Day {
                 .filter_map(before)
                 .find(|own| own.day() == day && month.is_none_or(|month| own.month() == month)),
             Self::Ago(days) => before(days.into()),
-            Self::Weekday { index, weeks_back } => {
+            Self::Weekday { index, weeks_back, is_past } => {
                 let since = i64::from(today.weekday().to_monday_zero_offset() - index);
-                before(weeks_back.map_or(since.rem_euclid(7), |weeks| since + 7 * i64::from(weeks)))
+                let latest = (since - i64::from(is_past)).rem_euclid(7) + i64::from(is_past);
+                before(weeks_back.map_or(latest, |weeks| since + 7 * i64::from(weeks)))
             }
         }
     }
@@ -82,7 +85,7 @@ fn day_in(text: &str, may_be_bare: bool) -> Option<(Day, Range<usize>)> {
             format!(r"(?:the )?\b(?<d6>{day}){th}\b"),
             format!(r"지난 ?(?<d7>{day}) ?일(?:날에?|에\b)"),
             r"(?<ago>[0-9]{1,3}|이틀|사흘|나흘|닷새) ?(?:days? ago|일? ?전)".into(),
-            format!(r"(?:(?<week>this|last week'?s?(?: on)?|이번 ?주|지난 ?주|저번 ?주) ?|last |지난 ?)?(?<weekday>{})(?:day\b|요일)(?<later> last week)?", WEEKDAYS.join("|")),
+            format!(r"(?:(?<week>this|last week'?s?(?: on)?|이번 ?주|지난 ?주|저번 ?주) ?|(?<past>last |지난 ?|저번 ?))?(?<weekday>{})(?:day\b|요일)(?<later> last week)?", WEEKDAYS.join("|")),
             r"(?<yesterday>yesterday|어제)|(?<today>today|now|오늘|지금)".into(),
             format!(r"(?-u:\b)(?<bare>{day})(?: ?일|\b)"),
         ].join("|"))
@@ -123,6 +126,7 @@ fn day_in(text: &str, may_be_bare: bool) -> Option<(Day, Range<usize>)> {
                 index: WEEKDAYS.iter().position(|own| own.split('|').any(|own| own == name))? as i8,
                 weeks_back: of(&["week", "later"])
                     .map(|week| i8::from(!week.starts_with(['t', '이']))),
+                is_past: of(&["past"]).is_some(),
             },
             _ => Day::Ago(of(&["yesterday"]).map_or(0, |_| 1)),
         };
@@ -184,6 +188,12 @@ impl Days {
         }
     }
 
+    /// By the calendar, and not by counting back from today.
+    pub fn is_dated(self) -> bool {
+        use Day::Date;
+        matches!(self, Self::One(Date { .. }) | Self::Between(Date { .. }, _) | Self::Month { .. })
+    }
+
     /// The first day and the last.
     pub fn on(self, today: Date) -> Option<(Date, Date)> {
         match self {
@@ -203,7 +213,7 @@ impl Days {
                 let last = last.on(today)?;
                 Some((first.on(last)?, last)).filter(|(first, last)| first <= last)
             }
-            Self::Between(first, Day::Weekday { index, weeks_back: None }) => {
+            Self::Between(first, Day::Weekday { index, weeks_back: None, .. }) => {
                 let first = first.on(today)?;
                 Some((
                     first,
