@@ -33,17 +33,18 @@ async fn an_episode_is_told_once_by_several_workers_and_across_a_crash_and_histo
     assert_eq!(system.post("zones/a/trial", rule.clone()).await["count"], 2);
     assert_eq!(system.get("advisories").await["advisories"], json!([]));
 
-    for row in rows("relative_humidity", &[90.0; 8], 10)
-        .as_array()
-        .unwrap()
-        .iter()
-        .rev()
-        .flat_map(|row| [row, row])
-    {
-        system.call(Method::POST, "readings/a", row.to_string()).await;
-    }
+    let damp = rows("relative_humidity", &[90.0; 8], 10);
+    let (later, first) = damp.as_array().unwrap().split_at(4);
+    let send_twice = async |some: &[Value]| {
+        for row in some.iter().rev().flat_map(|row| [row, row]) {
+            system.call(Method::POST, "readings/a", row.to_string()).await;
+        }
+    };
+    // In whatever order the workers store these, they span half an hour.
+    send_twice(first).await;
     let open: Value = serde_json::from_slice(&told.next().await.unwrap().payload).unwrap();
     assert_holds(&open["message"], "습도가 30분째 85%보다 높습니다");
+    send_twice(later).await;
     system.process.end(Signal::KILL);
     system.restart();
     // Inside the limit, but not by the hysteresis.

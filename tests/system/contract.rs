@@ -244,11 +244,11 @@ async fn one_trace_follows_a_document_and_a_question_through_separate_processes(
 #[tokio::test(flavor = "multi_thread")]
 async fn every_stage_drains_when_told_to_stop_and_loses_nothing() {
     let mut system = System::start();
-    system.put("beds.md", long_guide("fennel", 150)).await;
-    until(async || system.document("beds.md").await, |status| status["state"] != "queued").await;
+    system.ingest_partly("beds.md", long_guide("fennel", 150)).await;
     assert!(system.process.end(Signal::TERM).success());
     assert!(!system.data_dir().join("endpoints.json").exists());
     system.restart();
+    system.let_ingest_finish().await;
     assert_eq!(system.settled("beds.md").await["passages"], 150);
     assert_eq!(system.idle().await["dead_letters"], 0);
     assert_eq!(system.stop_and_count_points().await, 150);

@@ -3,9 +3,11 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use reqwest::Method;
 use serde_json::{Value, json};
-use smartfarm_schemas::time::{DAY, HOUR, Time};
+use smartfarm_schemas::time::{DAY, HOUR, MINUTE, Time};
 
-use crate::support::{System, assert_holds, column, fixture, minutes_ago, rows, sample, smartfarm};
+use crate::support::{
+    System, assert_holds, column, fixture, minutes_ago, rows, sample, smartfarm, until,
+};
 
 async fn answer(system: &System, question: &str) -> Value {
     system.ask(question).await["answer"].take()
@@ -128,6 +130,8 @@ async fn the_journal_takes_sheets_and_photos_and_is_in_a_backup() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_question_and_a_query_give_the_same_figures_for_nights_days_and_houses() {
     let system = System::start();
+    // "Yesterday" must stay the same day until the last question.
+    until(async || Time::now().0 % DAY, |clock| *clock < DAY - 3 * MINUTE).await;
     let today = Time::now().0 / DAY * DAY;
     for (zone, night) in [("house-1", 12.0), ("house-2", 14.0)] {
         let row = |hour: i64| {

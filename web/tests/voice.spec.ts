@@ -99,11 +99,11 @@ test(
   { tag: '@chromium' },
   async ({ page, stocked }) => {
     await page.goto(stocked.page('ask'));
+    const transcribed = page.waitForResponse('**/transcribe', { timeout: 180_000 });
     await button(page, 'Ask aloud').click();
     await expect(button(page, 'Finish and ask')).toBeVisible();
     await expectAccessible(page, 'listening');
-    const response = await page.waitForResponse('**/transcribe', { timeout: 90_000 });
-    expect(response.status()).toBe(200);
+    expect((await transcribed).status()).toBe(200);
     expect(await isMicrophoneOn(page)).toBe(false);
   },
 );

@@ -4,6 +4,7 @@ use std::fs;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use anyhow::anyhow;
 use qdrant_edge::{
@@ -29,6 +30,8 @@ use super::reserve;
 
 const WAL_SEGMENT_BYTES: usize = 4 << 20;
 const COPIED_AT_ONCE: usize = 1000;
+const LOCK_TRIES: usize = 50;
+const LOCK_PAUSE: Duration = Duration::from_millis(20);
 
 pub struct Shard {
     shard: EdgeShard,
@@ -37,8 +40,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// An earlier try may have built it and failed to load it: a child process that is being started
-    /// holds a copy of the log's lock for a moment.
+    /// An earlier try may have built it and failed to load it.
     pub fn load_or_create(folder: &Path, dimensions: usize) -> anyhow::Result<Self> {
         if !folder.exists() {
             Self::build(folder, dimensions)?;
@@ -81,6 +83,7 @@ impl Shard {
     }
 
     pub fn load(folder: &Path) -> anyhow::Result<Self> {
+        wait_for_log(folder);
         old_log_segments(folder)?.into_iter().try_for_each(fs::remove_file)?;
         let settings = Packer::settings(folder)?;
         let shard =
@@ -226,6 +229,18 @@ impl Shard {
 
     pub fn count(&self) -> anyhow::Result<u64> {
         Ok(self.shard.count(CountRequest { filter: None, exact: true })? as u64)
+    }
+}
+
+/// A child process that is being started holds a copy of the log's lock for a moment.
+fn wait_for_log(folder: &Path) {
+    let Ok(log) = fs::File::open(folder.join("wal")) else { return };
+    for _ in 0..LOCK_TRIES {
+        // Closing would not release a copy that another child has taken meanwhile.
+        if log.try_lock().is_ok() && log.unlock().is_ok() {
+            return;
+        }
+        std::thread::sleep(LOCK_PAUSE);
     }
 }
 

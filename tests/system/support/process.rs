@@ -1,10 +1,15 @@
 use std::fs;
+use std::net::TcpListener;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::NamedTempFile;
+
+const FIRST_PORT: u16 = 20_000;
+const PORTS: u32 = 12_000;
 
 /// Cargo puts it in the folder above this test's own.
 fn binary() -> PathBuf {
@@ -38,8 +43,14 @@ pub fn smartfarm() -> Command {
     command
 }
 
+/// Never the same twice, and below those that the kernel gives to whoever asks for any port.
 pub fn free_port() -> u16 {
-    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+    static DRAWN: AtomicU32 = AtomicU32::new(0);
+    // Two runs on one machine start far apart.
+    let start = std::process::id() % PORTS * 997;
+    let draw = || FIRST_PORT + ((start + DRAWN.fetch_add(1, Ordering::Relaxed)) % PORTS) as u16;
+    let is_free = |port: &u16| TcpListener::bind(("127.0.0.1", *port)).is_ok();
+    std::iter::repeat_with(draw).take(PORTS as usize).find(is_free).unwrap()
 }
 
 /// Is killed when it is dropped, and shows its output if the test is failing.

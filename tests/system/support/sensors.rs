@@ -10,9 +10,12 @@ pub fn minutes_ago(minutes: i64) -> String {
 
 /// One row for each value, ten minutes apart, the last of them so many minutes ago.
 pub fn rows(metric: &str, values: &[f64], last: i64) -> Value {
+    let now = Time::now().0;
     (0..)
         .zip(values.iter().rev())
-        .map(|(back, value)| json!({"time": minutes_ago(last + 10 * back), metric: value}))
+        .map(
+            |(back, value)| json!({"time": Time(now - (last + 10 * back) * MINUTE), metric: value}),
+        )
         .collect()
 }
 
