@@ -52,7 +52,7 @@ fn readings(bytes: &[u8], is_history: bool) {
     body.parse(&Readings { is_history, ..message }, &zone, Time(1_800_000_000_000)).ok();
     if let Body::Table(table) = body {
         table.pieces(100);
-        table.read(None, 0).and_then(|log| log.describe(&zone)).ok();
+        table.read(None).and_then(|log| log.describe(&zone)).ok();
     }
 }
 

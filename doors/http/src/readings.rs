@@ -100,7 +100,7 @@ pub async fn preview(
     let loggers = device.and_then(|id| zone.devices.remove(&id)).unwrap_or_default().columns;
     zone.columns.extend(loggers.into_iter().chain(tried));
     let describe = move || match Body::of(&body)? {
-        Body::Table(table) => table.read(zone.date_order, 0)?.describe(&zone),
+        Body::Table(table) => table.read(zone.date_order)?.describe(&zone),
         _ => Err(Malformed("this is no table with a header".into())),
     };
     parse(describe).await.map(Json)

@@ -133,7 +133,7 @@ fn inspect(file: &Path, date_order: Option<DateOrder>, is_json: bool) -> anyhow:
         }
         Body::Rows(_) => bail!("{} has no header row that names its columns", file.display()),
     };
-    let log = table.read(date_order, 0).with_context(|| file.display().to_string())?;
+    let log = table.read(date_order).with_context(|| file.display().to_string())?;
     let mut report = log.describe(&Zone::default()).with_context(|| file.display().to_string())?;
     if is_json {
         return print_json(&report);

@@ -104,7 +104,7 @@ impl Described {
             [ref node @ .., "sensor", name, "state"] if !is_json && !node.is_empty() => {
                 let property = described.and_then(|own| own.get("")).cloned().unwrap_or_default();
                 // That is the chip's own.
-                let is_reading = !property.is_setting && name != "internal_temperature";
+                let is_reading = !property.is_setting && !name.ends_with("internal_temperature");
                 let value = bare_value(payload).filter(|_| is_reading)?;
                 let class =
                     property.class.filter(|own| names_a_metric(own) && !names_a_metric(name));

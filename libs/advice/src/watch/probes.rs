@@ -77,7 +77,7 @@ impl Look<'_> {
             (Some(open), None) => Some(self.cleared(open, self.now, |words| {
                 heard_again(words, &self.place(words), &probe.device)
             })),
-            (None, Some(time)) => {
+            (None, Some(time)) if !own.iter().any(|(_, heard)| heard.is_catching_up) => {
                 // A longer patience may have cleared it, and a shorter one bring it back.
                 let time = Time(time).max(self.cleared_at(key).unwrap_or_default());
                 let open = Advisory::new(self.zone, key, &probe.metric, Time(heard), time);

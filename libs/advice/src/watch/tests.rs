@@ -3,7 +3,7 @@ use smartfarm_schemas::forecast::{Expected, Failing, Forecast};
 use smartfarm_schemas::rules::Rule;
 use smartfarm_schemas::time::{DAY, HOUR, MINUTE};
 use smartfarm_schemas::tongue::Tongue;
-use smartfarm_schemas::zones::Zone;
+use smartfarm_schemas::zones::{Series, Zone};
 
 use super::*;
 use crate::guards::{FORECAST, id};
@@ -16,7 +16,7 @@ fn probe(metric: &str, column: &str, minutes: i64, values: &[f64]) -> (Probe, He
         Probe { metric: metric.into(), unit: None, device: "a".into(), column: column.into() };
     let times = (0..values.len() as i64).rev().map(|back| NOW - back * minutes * MINUTE);
     let samples = times.zip(values.iter().copied()).collect();
-    (probe, Heard { samples, patience: 3 * HOUR, is_one_off: false })
+    (probe, Heard { samples, patience: 3 * HOUR, ..Default::default() })
 }
 
 fn air(minutes: i64, values: &[f64]) -> (Probe, Heard) {
@@ -169,4 +169,22 @@ fn a_guard_that_an_earlier_release_stored_is_still_an_emergency() {
     };
     record.rules.insert(id("guard-frost"), edited);
     assert_eq!(look(&mut record, &[air(10, &[6.0])], NOW)[0].severity(), Severity::Emergency);
+}
+
+#[test]
+fn a_device_that_has_just_sent_an_old_time_is_not_silent() {
+    let silences = |is_catching_up| {
+        let (probe, heard) = air(10, &[20.0]);
+        let series = Series {
+            probe: probe.clone(),
+            epoch: 0,
+            first_day: 0,
+            last_day: 0,
+            is_live: true,
+            doubt: None,
+        };
+        let mut record = ZoneRecord { series: vec![series], ..growing("tomato") };
+        look(&mut record, &[(probe, Heard { is_catching_up, ..heard })], NOW + 9 * HOUR).len()
+    };
+    assert_eq!([false, true].map(silences), [1, 0]);
 }

@@ -19,10 +19,12 @@ pub struct Stated {
     pub is_current: bool,
 }
 
-/// Each but the first holds what brings the newest time to the message's arrival.
+/// A figure is what brings the newest time to the message's arrival.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Clock {
     Believed,
+    /// A lone reading has something that is no time, and is stored by its arrival.
+    Unreadable,
     /// The readings are stored by their arrival.
     Wrong(i64),
     /// It may be wrong, or the readings late. They keep their times, and are judged by their arrival.

@@ -31,6 +31,9 @@ const TIME_KEYS: [&str; 10] = [
     "일시",
 ];
 const DEVICE_KEYS: [&str; 4] = ["device", "device_id", "deveui", "sensor_id"];
+/// One of these may say what `value` is.
+const NAME_KEYS: [&str; 7] =
+    ["sensor", "type", "measurement", "parameter", "variable", "field", "key"];
 /// About the radio or the firmware.
 const NO_READINGS: [&str; 4] = ["update", "linkquality", "id", "endpoint"];
 
@@ -119,19 +122,18 @@ fn uplink(fields: &Object, tracks: &mut Tracks<'_>) -> Result<(), String> {
         (field(&DEVICE_KEYS), fields)
     };
     let as_text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let stated =
-        field(&TIME_KEYS).filter(|time| !(tracks.is_live() && is_uptime(time, tracks.received)));
+    let stated = field(&TIME_KEYS).filter(|time| {
+        tracks.reads_times() && !(tracks.is_live() && is_uptime(time, tracks.received))
+    });
     let is_tasmota = fields.contains_key("Time") && fields.values().any(Value::is_object);
     tracks.stated.is_current |= is_tasmota;
     let written = stated.map(|time| {
         let text = as_text(time);
         let with_date = || times::parse(&format!("{} {text}", fields.get("date")?.as_str()?));
-        times::parse(&text)
-            .or_else(with_date)
-            .ok_or_else(|| format!("{time} is not a date and time"))
+        times::parse(&text).or_else(with_date).ok_or_else(|| times::fault_of(&text))
     });
     let written = written.transpose()?;
-    let (order, doubt) = times::date_order(written.iter(), tracks.zone.date_order);
+    let (order, doubt) = times::date_order(written.iter(), tracks.zone.date_order, tracks.received);
     tracks.receipt.warnings.extend(doubt.filter(|_| tracks.receipt.warnings.is_empty()));
     let time = tracks.time(written, order)?;
     let mut row = Row {
@@ -177,19 +179,28 @@ impl Row<'_> {
         };
         let stated = ["unit", "units"].iter().find_map(|key| fields.get(*key)?.as_str());
         if let Some(value) = fields.get("value") {
+            let mut others = NAME_KEYS.iter().map(|key| text(fields, key));
             let name = [path, &text(fields, "metric"), &text(fields, "name")].join(" ");
-            let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("value");
-            let known = makes::of_key(name, self.top);
-            return self.add_value(name, stated.unwrap_or_default(), known, value, tracks);
+            let other = others.find(|own| !names_a_metric(&name) && names_a_metric(own));
+            let name = format!("{} {}", name.trim(), other.unwrap_or_default());
+            let own = Some(name.trim()).filter(|name| !name.is_empty());
+            let known = makes::of_key(own.unwrap_or("value"), self.top);
+            self.add_value(
+                own.unwrap_or("value"),
+                stated.unwrap_or_default(),
+                known,
+                value,
+                tracks,
+            );
+            // What stands beside a named value says more of it, and is no reading.
+            if own.is_some() {
+                return;
+            }
         }
         for (key, value) in fields {
             let (lower_case, name) = (key.to_lowercase(), format!("{path} {key}"));
-            if TIME_KEYS
-                .iter()
-                .chain(&DEVICE_KEYS)
-                .chain(&NO_READINGS)
-                .any(|own| *own == lower_case)
-            {
+            let mut no_readings = TIME_KEYS.iter().chain(&DEVICE_KEYS).chain(&NO_READINGS);
+            if key == "value" || no_readings.any(|own| *own == lower_case) {
                 continue;
             }
             // Tasmota states each kind's unit once.
@@ -226,7 +237,10 @@ impl Row<'_> {
                     }
                 }
                 _ if figure(value).is_some_and(|own| makes::is_unplugged(key, own, fields)) => {}
-                _ => self.add_value(name.trim(), &unit, makes::of_key(key, fields), value, tracks),
+                _ => {
+                    let known = makes::of_plug(&name, self.top).or(makes::of_key(key, fields));
+                    self.add_value(name.trim(), &unit, known, value, tracks)
+                }
             }
         }
     }

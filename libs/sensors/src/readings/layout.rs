@@ -1,39 +1,38 @@
 //! Finds a table's delimiter, header and special columns from its first lines.
 
-use crate::readings::halves::joined;
-use crate::readings::records::{records, split};
 use std::sync::LazyLock;
 
 use regex::Regex;
 use smartfarm_language::pattern;
 
 use crate::readings::cells::number;
+use crate::readings::halves::joined;
 use crate::readings::names::{names_a_metric, spaced};
+use crate::readings::records::{records, split};
 use crate::readings::times;
+use crate::readings::timing::{self, Timing};
 
 const SAMPLE_LINES: usize = 200;
 
 struct Words {
-    time: Regex,
-    /// It may be a time, if its cells are.
-    timely: Regex,
     device: Regex,
+    /// It tells one house or station from another.
+    place: Regex,
     name: Regex,
     value: Regex,
     unit: Regex,
     counter: Regex,
     annotation: Regex,
+    time_zone: Regex,
+    temperature_unit: Regex,
 }
 
 static WORDS: LazyLock<Words> = LazyLock::new(|| Words {
-    time: pattern(
-        r"^(date|time|date ?time|time ?stamp|created at|last (changed|updated)|(측정|수집|저장|관측)? ?(일시|시간|시각|날짜|일자))( |$)",
-    ),
-    timely: pattern(
-        r"time|date|yyyymmdd|epoch|unix|\bts\b|\bat\b|zeit|datum|tijd|일시|시간|시각|날짜|일자|^$",
-    ),
     device: pattern(
         r"^(dev ?eui|(device|node|sensor|entity|logger|station|probe)( (id|name|no))?|(장치|장비|센서|노드) ?(명|id|번호|이름)?)$",
+    ),
+    place: pattern(
+        r"^(stn( id)?|stations id|((green)?house|zone|site|location|room|bay)( (id|name|no))?|(지점|구역|하우스|온실|위치) ?(명|번호)?|동)$",
     ),
     name: pattern(
         r"^(metric|variable|parameter|quantity|measurement|field|name|key|(sensor )?type|(측정)? ?항목명?|구분|(센서)? ?종류)$",
@@ -42,6 +41,10 @@ static WORDS: LazyLock<Words> = LazyLock::new(|| Words {
     unit: pattern(r"^(units?|unit of measurement|단위)$"),
     counter: pattern(r"^(|no|id|index|record|entry id|번호|순번|연번)$"),
     annotation: pattern(r"^#(group|datatype|default)$"),
+    time_zone: pattern(r"^\W*(time ?zone|시간대)[ :=]+(?<stated>.+)"),
+    temperature_unit: pattern(
+        r"^\W*((temp\w*\.? )?(units?|scale)|(온도 ?)?단위)[ :=]+(?<stated>\S+) *$",
+    ),
 });
 
 pub struct Layout {
@@ -51,9 +54,11 @@ pub struct Layout {
     pub below: Vec<Vec<String>>,
     /// Where the data begin.
     pub start: usize,
-    /// The columns that make the time, in reading order.
-    pub time: Vec<usize>,
+    /// The lines before the header.
+    pub title: Vec<Vec<String>>,
+    pub time: Timing,
     pub device: Option<usize>,
+    pub place: Option<usize>,
     /// In a long table, the columns of each value's name and of the value.
     pub long: Option<(usize, usize)>,
     pub unit: Option<usize>,
@@ -125,16 +130,15 @@ impl Layout {
         let column = |words_of: &Regex| words.iter().position(|header| words_of.is_match(header));
         let (device, name) = (column(&WORDS.device), column(&WORDS.name));
         let long = name.or(device).zip(column(&WORDS.value));
-        let time = time_columns(&words, &rows[first..]);
-        let has_time = |row: &Vec<String>| {
-            let written = Vec::from_iter(time.iter().filter_map(|at| row.get(*at)).cloned());
-            times::parse(&written.join(" ")).is_some()
-        };
+        let time = Timing::of(&words, &rows[first..]);
+        let has_time = |row: &Vec<String>| time.time_of(row).is_ok_and(|own| own.is_some());
         Some(Self {
             delimiter,
-            is_dated: headers.len() > time.len() && rows[first..].iter().any(has_time),
+            is_dated: headers.len() > time.columns.len() && rows[first..].iter().any(has_time),
             time,
             device: device.filter(|device| long.is_none_or(|(name, _)| name != *device)),
+            place: column(&WORDS.place),
+            title: rows[..at].to_vec(),
             unit: column(&WORDS.unit),
             long,
             headers,
@@ -143,25 +147,37 @@ impl Layout {
         })
     }
 
-    /// None if the table has no times.
-    pub fn time_of(&self, cells: &[String]) -> Result<Option<times::Written>, String> {
-        let cell = |column: &usize| cells.get(*column).map_or("", String::as_str);
-        let written = Vec::from_iter(self.time.iter().map(cell)).join(" ");
-        let parsed = match (times::parse(written.trim()), &self.time[..]) {
-            // A database writes a date as its midnight.
-            (Some(date), [_, clock]) if date.clock == Some(0) => {
-                date.with_clock(cell(clock)).or(Some(date))
-            }
-            (time, _) => time,
+    /// In seconds east of UTC, if the time's header, the row below it or the title states one.
+    pub fn offset(&self) -> Option<i32> {
+        let labels = self.time.columns.iter().flat_map(|column| {
+            [&self.headers].into_iter().chain(&self.below).filter_map(|row| row.get(*column))
+        });
+        let in_seconds = || {
+            self.title.windows(2).find_map(|pair| {
+                let at = pair[0].iter().position(|cell| cell == "utc_offset_seconds")?;
+                pair[1].get(at)?.parse().ok()
+            })
         };
-        match parsed {
-            None if !self.time.is_empty() => Err(format!("{written:?} is not a date and time")),
-            time => Ok(time),
-        }
+        let mut texts = labels.cloned().chain(self.stated_in_title(&WORDS.time_zone));
+        in_seconds().or_else(|| {
+            texts.find_map(|own| times::offset_in(&own).or_else(|| times::offset_in(&spaced(&own))))
+        })
+    }
+
+    /// Of a title such as "Temperature unit: F".
+    pub fn temperature_unit(&self) -> Option<String> {
+        self.stated_in_title(&WORDS.temperature_unit)
+    }
+
+    fn stated_in_title(&self, label: &Regex) -> Option<String> {
+        self.title
+            .iter()
+            .find_map(|row| Some(label.captures(&row.join(" "))?["stated"].trim().into()))
     }
 
     pub fn holds_values(&self, column: usize) -> bool {
-        !self.time.contains(&column)
+        !self.time.columns.contains(&column)
+            && !self.time.repeats.contains(&column)
             && Some(column) != self.device
             && self.long.is_none_or(|(_, value)| column == value)
     }
@@ -189,7 +205,9 @@ fn header_row(rows: &[Vec<String>], is_data: &[bool]) -> Option<usize> {
     let names_time = |row: &[String]| {
         let late = data.get(data.len() * 3 / 4).filter(|late| late.len() <= row.len());
         late.into_iter().flat_map(|late| late.iter().zip(row)).any(|(cell, name)| {
-            !name.is_empty() && WORDS.timely.is_match(&spaced(name)) && times::parse(cell).is_some()
+            !name.is_empty()
+                && timing::WORDS.timely.is_match(&spaced(name))
+                && times::parse(cell).is_some()
         })
     };
     let candidates = rows.iter().enumerate().filter(|(at, row)| {
@@ -208,64 +226,6 @@ fn header_row(rows: &[Vec<String>], is_data: &[bool]) -> Option<usize> {
 
 pub fn is_known_header(cell: &str) -> bool {
     let words = spaced(cell);
-    [&WORDS.time, &WORDS.value, &WORDS.device].iter().any(|own| own.is_match(&words))
+    [&timing::WORDS.time, &WORDS.value, &WORDS.device].iter().any(|own| own.is_match(&words))
         || names_a_metric(cell)
-}
-
-fn time_columns(headers: &[String], rows: &[Vec<String>]) -> Vec<usize> {
-    let mostly = |column: usize, is_so: &dyn Fn(&str) -> bool| {
-        2 * rows.iter().filter(|row| row.get(column).is_some_and(|cell| is_so(cell))).count()
-            > rows.len()
-    };
-    let find = |is_it: &dyn Fn(usize) -> bool| (0..headers.len()).find(|column| is_it(*column));
-    let parts = [
-        "year yyyy 년 연도 년도",
-        "month 월",
-        "day 일",
-        "hour 시",
-        "minute min 분",
-        "second sec 초",
-    ];
-    let apart: Vec<usize> = parts
-        .iter()
-        .map_while(|names| find(&|column| names.split(' ').any(|name| name == headers[column])))
-        .collect();
-    let dated = find(&|column| {
-        WORDS.timely.is_match(&headers[column])
-            && mostly(column, &|cell| times::parse(cell).is_some())
-    })
-    .or_else(|| find(&|column| mostly(column, &|cell| times::parse_words(cell).is_some())));
-    let is_fraction =
-        |cell: &str| number(cell, b';').is_some_and(|part| (0.0..1.0).contains(&part));
-    let is_named = |column: usize| WORDS.time.is_match(&headers[column]);
-    let has_clocks = |column| mostly(column, &|cell| times::clock_of(cell).is_some());
-    let has_only = |column, clock| {
-        mostly(column, &|cell| times::parse(cell).is_some_and(|time| time.clock == clock))
-    };
-    let mut columns = match dated {
-        Some(date) if !has_only(date, None) => {
-            let clock = find(&|own| {
-                has_only(date, Some(0)) && own != date && is_named(own) && has_clocks(own)
-            });
-            return [date].into_iter().chain(clock).collect();
-        }
-        Some(date) => vec![date],
-        None if apart.len() > 3 => return apart,
-        None if apart.len() == 3 => apart,
-        // Its rows are then rejected for their times, and not given the time of arrival.
-        None => {
-            return (0..headers.len())
-                .filter(|column| WORDS.time.is_match(&headers[*column]))
-                .collect();
-        }
-    };
-    let is_clock =
-        |column| has_clocks(column) || (is_named(column) && mostly(column, &is_fraction));
-    let is_hour = |column: usize| {
-        ["hh", "hour", "시"].contains(&headers[column].as_str())
-            || (is_named(column)
-                && mostly(column, &|cell| cell.parse::<u8>().is_ok_and(|hour| hour <= 24)))
-    };
-    columns.extend(find(&is_clock).or(find(&is_hour)));
-    columns
 }

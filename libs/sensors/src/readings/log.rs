@@ -1,14 +1,15 @@
 //! A table's rows, in the file's own units.
 
-use smartfarm_schemas::devices::IGNORE;
-use smartfarm_schemas::time::Time;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use jiff::civil::DateTime;
 use regex::Regex;
 use serde_json::{Value, json};
 use smartfarm_language::pattern;
+use smartfarm_schemas::devices::IGNORE;
 use smartfarm_schemas::readings::{DateOrder, Receipt};
+use smartfarm_schemas::time::Time;
 use smartfarm_schemas::wire::Malformed;
 use smartfarm_schemas::zones::{Mapping, Zone};
 
@@ -18,7 +19,7 @@ use crate::readings::layout::Layout;
 use crate::readings::makes::{self, Known};
 use crate::readings::marks::{Marks, Open};
 use crate::readings::names::{
-    Named, mapping_of, name, names_a_metric, open_base, shared_unit, spaced,
+    Named, mapping_of, name, names_a_metric, names_a_side, open_base, shared_unit,
 };
 use crate::readings::nothing_measured;
 use crate::readings::quality::Quality;
@@ -45,8 +46,11 @@ pub struct Log<'a> {
     /// The values that can be read in two ways: by row, and by their place in it.
     open: Vec<(usize, usize, Open)>,
     qualities: Vec<Quality>,
-    /// That the time's header states.
+    /// For the times that have none of their own.
     offset: Option<i32>,
+    reads_times: bool,
+    /// Since a header came again in another order: for each column, where its cell now stands.
+    order: Option<Vec<usize>>,
     pub date_order: DateOrder,
     pub receipt: Receipt,
 }
@@ -55,20 +59,22 @@ pub(crate) struct Row<'a> {
     line: u64,
     text: &'a str,
     pub time: Option<Written>,
-    /// Its device, and in a long table its name and unit.
-    labels: [Box<str>; 3],
+    /// Its device, in a long table its name and unit, and its place.
+    labels: [Box<str>; 4],
     values: Vec<(usize, f64)>,
     /// One for each of the log's `qualities`.
     flags: Vec<Box<str>>,
 }
 
 impl<'a> Log<'a> {
-    pub(crate) fn new(layout: &'a Layout) -> Self {
-        let headers = &layout.headers;
+    pub(crate) fn new(layout: &'a Layout, reads_times: bool) -> Self {
+        let (headers, stated) = (&layout.headers, layout.temperature_unit());
+        let of_title =
+            |header: &String| Some(shared_unit(stated.as_ref()?, open_base(header))?.to_owned());
         Self {
             layout,
             rows: vec![],
-            cell_units: vec![None; headers.len()],
+            cell_units: headers.iter().map(of_title).collect(),
             open_bases: headers
                 .iter()
                 .map(|header| layout.unit.and_then(|_| open_base(header)))
@@ -77,24 +83,32 @@ impl<'a> Log<'a> {
             marks: vec![Marks::default(); headers.len()],
             open: vec![],
             qualities: Quality::all_of(layout),
-            offset: layout
-                .time
-                .iter()
-                .map(|column| &headers[*column])
-                .find_map(|header| {
-                    times::offset_in(header).or_else(|| times::offset_in(&spaced(header)))
-                })
-                .or(makes::is_in_utc(headers).then_some(0)),
+            offset: layout.offset().or(makes::is_in_utc(headers).then_some(0)),
+            reads_times,
+            order: None,
             date_order: DateOrder::Ymd,
             receipt: Receipt::default(),
         }
     }
 
     pub(crate) fn add(&mut self, line: u64, text: &'a str) {
-        let cells = split(text, self.layout.delimiter);
-        // A logger that restarts writes its header again.
-        let is_repeat = cells == self.layout.headers || self.layout.below.contains(&cells);
-        let is_timed = || self.layout.time_of(&cells).is_ok_and(|time| time.is_some());
+        let (mut cells, headers) = (split(text, self.layout.delimiter), &self.layout.headers);
+        // A logger that restarts writes its header again, and may have found its probes in another order.
+        if cells == *headers {
+            self.order = None;
+            return;
+        }
+        let places = headers.iter().map(|header| cells.iter().position(|cell| cell == header));
+        if let Some(order) = places.collect::<Option<_>>().filter(|_| cells.len() == headers.len())
+        {
+            self.order = Some(order);
+            return;
+        }
+        if let Some(order) = self.order.as_ref().filter(|own| cells.len() <= own.len()) {
+            cells = order.iter().map(|at| cells.get(*at).cloned().unwrap_or_default()).collect();
+        }
+        let is_repeat = self.layout.below.contains(&cells);
+        let is_timed = || self.layout.time.time_of(&cells).is_ok_and(|time| time.is_some());
         if is_repeat || text.starts_with('#') || (NO_ROW.is_match(text) && !is_timed()) {
             return;
         }
@@ -104,18 +118,47 @@ impl<'a> Log<'a> {
         }
     }
 
-    /// A cell that is no number costs only itself; its row is still reported.
     fn add_cells(&mut self, line: u64, text: &'a str, cells: &[String]) -> Result<(), String> {
-        let (layout, width) = (self.layout, self.layout.headers.len());
+        let (timing, width) = (&self.layout.time, self.layout.headers.len());
         if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
             return Err(format!("it has {} cells, and the header has {width}", cells.len()));
         }
-        let cell = |column: usize| cells.get(column).map_or("", String::as_str);
-        let mut time = layout.time_of(cells)?;
+        let ends =
+            Vec::from_iter([0].into_iter().chain(timing.repeats.iter().copied()).chain([width]));
+        let mut outcome = Ok(());
+        for columns in ends.windows(2).map(|pair| pair[0]..pair[1]) {
+            let own = cells.iter().take(columns.end).skip(columns.start);
+            // One probe's log may end before another's.
+            if ends.len() > 2 && own.clone().all(String::is_empty) {
+                continue;
+            }
+            let time = match own.map(String::as_str).next() {
+                _ if !self.reads_times => Ok(None),
+                Some(own) if columns.start > 0 => {
+                    times::parse(own).map(Some).ok_or_else(|| times::fault_of(own))
+                }
+                _ => timing.time_of(cells),
+            };
+            outcome = outcome
+                .and(time.and_then(|time| self.add_values((line, text), time, cells, columns)));
+        }
+        outcome
+    }
+
+    /// A cell that is no number costs only itself; its row is still reported.
+    fn add_values(
+        &mut self,
+        (line, text): (u64, &'a str),
+        mut time: Option<Written>,
+        cells: &[String],
+        columns: Range<usize>,
+    ) -> Result<(), String> {
+        let (layout, cell) =
+            (self.layout, |column: usize| cells.get(column).map_or("", String::as_str));
         time.iter_mut().for_each(|time| time.offset = time.offset.or(self.offset));
         let (mut values, mut fault) = (Vec::new(), None);
         for column in
-            (0..width).filter(|column| layout.holds_values(*column) && !is_gap(cell(*column)))
+            columns.filter(|column| layout.holds_values(*column) && !is_gap(cell(*column)))
         {
             match number(cell(column), layout.delimiter) {
                 Some(value) => {
@@ -140,7 +183,7 @@ impl<'a> Log<'a> {
                 None => {}
             }
         }
-        let labels = [layout.device, layout.long.map(|(name, _)| name), layout.unit]
+        let labels = [layout.device, layout.long.map(|(name, _)| name), layout.unit, layout.place]
             .map(|column| column.map_or("", cell).into());
         let flags = self.qualities.iter().map(|own| cell(own.column).into()).collect();
         self.rows.push(Row { line, text, time, labels, values, flags });
@@ -210,6 +253,9 @@ impl<'a> Log<'a> {
     pub(crate) fn add_to(mut self, tracks: &mut Tracks<'_>) {
         tracks.receipt = std::mem::take(&mut self.receipt);
         let headers = &self.layout.headers;
+        // A live device keeps its name, by which it is missed when it falls silent.
+        let by_place =
+            self.layout.place.filter(|_| self.layout.device.is_none() && !tracks.is_live());
         // Two probes may have one header, and then their place tells them apart.
         let repeat = |column: usize| {
             headers[..column].iter().filter(|other| **other == headers[column]).count()
@@ -222,12 +268,16 @@ impl<'a> Log<'a> {
                     self.below(column),
                     repeat(column),
                     self.known(column),
-                    is_flag || self.layout.is_counter(column),
+                    is_flag || self.layout.is_counter(column) || by_place == Some(column),
                 )
             })
             .collect();
         for row in &self.rows {
-            let [device, own_name, unit] = &row.labels;
+            let [device, own_name, unit, place] = &row.labels;
+            let (device, side) = match by_place {
+                Some(_) => (place, Some(&**place).filter(|own| names_a_side(own))),
+                None => (device, None),
+            };
             let added = tracks.time(row.time, self.date_order).map(|time| {
                 for (column, value) in &row.values {
                     let (below, repeat, known, is_no_reading) = &columns[*column];
@@ -244,9 +294,10 @@ impl<'a> Log<'a> {
                             *value,
                         );
                     } else if !is_no_reading {
-                        let shared = shared_unit(unit, self.open_bases[*column])
-                            .map(|own| [&[own], &below[..]].concat());
-                        let below = shared.as_ref().unwrap_or(below);
+                        let shared = shared_unit(unit, self.open_bases[*column]);
+                        let all = shared.into_iter().chain(below.iter().copied()).chain(side);
+                        let more = shared.or(side).map(|_| Vec::from_iter(all));
+                        let below = more.as_ref().unwrap_or(below);
                         tracks.add(
                             Label {
                                 device,

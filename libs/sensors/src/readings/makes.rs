@@ -74,6 +74,11 @@ static DWD: Keys = LazyLock::new(|| {
     ])
 });
 
+/// Its daily summaries. In its hourly files "+0011,5" is 1.1 °C and a quality code, and is no metric here.
+static NOAA: Keys = LazyLock::new(|| {
+    keys(&[("TEMP", "outside_air_temperature", "°F"), ("DEWP", "outside_dew_point", "°F")])
+});
+
 /// These are matched as `spaced` gives a key.
 static SETTING_WORDS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -96,6 +101,9 @@ pub fn of_key(key: &str, beside: &Map<String, Value>) -> Option<Known> {
     let is_twin = |end| key.strip_suffix(end).is_some_and(has);
     match find(&DRAGINO_PROBES, key) {
         Some(known) => Some(known),
+        // Shelly sends each temperature in both scales.
+        None if key == "tC" => Some(("air_temperature", "°C")),
+        None if key == "tF" && has("tC") => Some(SETTING),
         None if !mentions_a_metric(&words) => None,
         None if SETTING_WORDS.is_match(&words) || is_twin("_f") || has(&format!("{key}_lux")) => {
             Some(SETTING)
@@ -112,22 +120,38 @@ pub fn of_key(key: &str, beside: &Map<String, Value>) -> Option<Known> {
     }
 }
 
-pub fn of_column(header: &str, headers: &[String]) -> Option<Known> {
-    let has = |own: &str| headers.iter().any(|header| header.trim_start_matches(['#', ' ']) == own);
-    let service =
-        if has("STN") && has("YYYYMMDD") { &KNMI } else { has("MESS_DATUM").then_some(&DWD)? };
-    find(service, header).or(Some(OTHER))
+/// A plug that meters power measures its own warmth too. `name` has all the keys that lead to the value.
+pub fn of_plug(name: &str, message: &Map<String, Value>) -> Option<Known> {
+    let is_shelly = message.contains_key("apower") && name.starts_with("temperature ");
+    let is_tasmota = message.contains_key("ENERGY") && name.starts_with("ANALOG Temperature");
+    (is_shelly || is_tasmota).then_some(SETTING)
 }
 
-/// The Dutch and the German weather service give their times so, and no column says it.
+fn service_of(headers: &[String]) -> Option<&'static Keys> {
+    let has = |own: &str| headers.iter().any(|header| header.trim_start_matches(['#', ' ']) == own);
+    let marks: [(&[&str], &Keys); 4] = [
+        (&["STN", "YYYYMMDD"], &KNMI),
+        (&["MESS_DATUM"], &DWD),
+        (&["STATION", "TEMP_ATTRIBUTES"], &NOAA),
+        (&["STATION", "TMP", "DEW", "SLP"], &NOAA),
+    ];
+    marks.into_iter().find(|(names, _)| names.iter().all(|own| has(own))).map(|(_, keys)| keys)
+}
+
+pub fn of_column(header: &str, headers: &[String]) -> Option<Known> {
+    find(service_of(headers)?, header).or(Some(OTHER))
+}
+
+/// The weather services give their times so, and no column says it.
 pub fn is_in_utc(headers: &[String]) -> bool {
-    of_column("", headers).is_some()
+    service_of(headers).is_some()
 }
 
 /// What Dragino's decoders make of a socket with no probe in it.
 pub fn is_unplugged(key: &str, value: f64, beside: &Map<String, Value>) -> bool {
     let has_no_chip = || beside.get("Hum_SHT").is_some_and(|own| own == 6553.5 || own == "6553.5");
     (key.starts_with("Temp") && [327.6, 327.67, 3276.7].contains(&value))
+        || (key == "TempC_DS18B20" && value == 0.0)
         || (key.ends_with("_SHT") && has_no_chip())
 }
 

@@ -21,6 +21,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod times;
+mod timing;
 mod tracks;
 mod units;
 
@@ -101,6 +102,16 @@ impl Body {
             self.read(message, &mut tracks)?;
         }
         let mut parsed = tracks.finish(clock);
+        if is_live
+            && parsed.receipt.rows == 1
+            && parsed.receipt.rejected == 1
+            && parsed.columns.is_empty()
+        {
+            let mut again = Tracks::new(message, zone, received, Clock::Unreadable);
+            self.read(message, &mut again)?;
+            let again = again.finish(Clock::Unreadable);
+            parsed = if again.tracks.is_empty() { parsed } else { again };
+        }
         let is_table = !matches!(self, Self::Json(_));
         let receipt = &mut parsed.receipt;
         if !parsed.tracks.is_empty() || is_piece {
@@ -124,9 +135,7 @@ impl Body {
     fn read(&self, message: &Readings, tracks: &mut Tracks<'_>) -> Result<(), Malformed> {
         match self {
             Self::Json(text) => json::read(text, tracks)?,
-            Self::Table(table) => table
-                .read(tracks.zone.date_order.or(message.date_order), message.lines_left_out as i64)?
-                .add_to(tracks),
+            Self::Table(table) => table.add_to(tracks, message)?,
             Self::Rows(_) => {
                 return Err(Malformed(
                     "these rows have no header, and the device has sent none before".into(),

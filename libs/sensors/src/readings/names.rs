@@ -68,7 +68,7 @@ struct Patterns {
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
     metrics: METRICS.map(|(metric, source)| (metric, pattern(source))).into(),
     other: pattern(
-        r"\b(pipe|boiler|cpu|chip|board|core|esp|device temp|p ?temp|logger|surface|qc|flag|hi|high|low|panel|batt\w*|bulb|feels?|index|absolute|colou?r|status|alarm|valve|dosing|flow|offset|calibration|raw|diff\w*|sum|tot|cum\w*|t ?m[xn]|time|unit|std|attempts?|template|quality|energy|comfort|sensitivity|precision|correction|hysteresis)\b|상태|시간|시각|해면|품질|부하|누적|적산|절대|습구|체감|배관|편차|경보|밸브|플래그|지면|증기압( |$)",
+        r"\b(pipe|boiler|cpu|chip|board|core|esp|device temp|p ?temp|logger|surface|qc|flag|hi|high|low|panel|batt\w*|wet bulb|(mcu|soc|heater|return|supply|apparent) temp\w*|abs hum\w*|attributes|feels?|index|absolute|colou?r|status|alarm|valve|dosing|flow|offset|calibration|raw|diff\w*|sum|tot|cum\w*|t ?m[xn]|time|unit|std|attempts?|template|quality|energy|comfort|sensitivity|precision|correction|hysteresis)\b|상태|시간|시각|해면|품질|부하|누적|적산|절대|습구|초상|체감|배관|편차|경보|밸브|플래그|지면|증기압( |$)",
     ),
     place: pattern(r"(high|low) tunnel|water ?(melon|cress)|식물 ?공장|건물"),
     twofold: pattern(r"온습도|temp(erature)? (and )?humi(dity)?\b"),
@@ -240,6 +240,14 @@ pub fn name(header: &str, below: &[&str], mapping: Option<&Mapping>) -> Named {
                     || text.eq_ignore_ascii_case(sign)
             })
         });
+    // A tension is no share of water, and minutes of wetness are no percentage.
+    let is_foreign = is_foreign
+        || (told.is_none()
+            && base == Some("%")
+            && stated.iter().any(|own| {
+                ["cb", "cbar", "centibar", "v"].contains(&own.to_lowercase().as_str())
+                    || (*own == "min" && metric.as_deref() == Some("leaf_wetness"))
+            }));
     let is_placed = mapping.is_some()
         || standard(header).is_some()
         || PATTERNS.inside.is_match(&format!("{words} {}", spaced(&below.join(" "))));
@@ -296,6 +304,15 @@ mod tests {
             ("증기압(hPa)", "-"),
             ("SCD40 eCO2", "-"),
             ("Pipe temp", "-"),
+            ("MCU Temp", "-"),
+            ("Return temp", "-"),
+            ("apparent_temperature", "-"),
+            ("abs_humidity", "-"),
+            ("Wet Bulb Temp", "-"),
+            ("Dry Bulb Temp", "air_temperature °C"),
+            ("Soil Moisture (cb)", "-"),
+            ("Leaf Wetness (min)", "-"),
+            ("Pressure (psi)", "air_pressure psi"),
             ("Radiation (J/cm2)", "radiation_sum J/cm²"),
             ("합계 일사량(MJ/m2)", "radiation_sum MJ/m²"),
             ("Heating energy (MJ/m2)", "-"),

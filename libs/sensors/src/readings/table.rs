@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use smartfarm_schemas::readings::DateOrder;
-use smartfarm_schemas::time::HOUR;
+use smartfarm_schemas::readings::{DateOrder, Readings};
+use smartfarm_schemas::time::{HOUR, Time};
 use smartfarm_schemas::wire::Malformed;
 
 use crate::readings::layout::Layout;
 use crate::readings::log::Log;
 use crate::readings::records::{records, split};
+use crate::readings::tracks::Tracks;
 use crate::readings::{fixed, times};
 
 const MOST_COLUMNS: usize = 1000;
@@ -56,7 +57,7 @@ impl Table {
     /// False if it has other columns, or repeats times, as another house's sheet does.
     pub(crate) fn continue_with(&mut self, next: &Self) -> bool {
         let times = |table: &Self| {
-            let rows = table.read(None, 0).map(|log| log.rows).unwrap_or_default();
+            let rows = table.read(None).map(|log| log.rows).unwrap_or_default();
             HashSet::<_>::from_iter(rows.iter().filter_map(|row| row.time))
         };
         let (own, other) = (times(self), times(next));
@@ -80,7 +81,7 @@ impl Table {
 
     /// As its dates themselves show it.
     pub fn date_order(&self) -> DateOrder {
-        self.read(None, 0).map_or(DateOrder::Ymd, |log| log.date_order)
+        self.read(None).map_or(DateOrder::Ymd, |log| log.date_order)
     }
 
     /// Tables of about `bytes` each, with how many lines each leaves out before its rows.
@@ -91,7 +92,7 @@ impl Table {
             // The hour that autumn repeats can only be told apart within one piece.
             let is_at_night = || {
                 let time =
-                    self.layout.time_of(&split(record, self.layout.delimiter)).ok().flatten();
+                    self.layout.time.time_of(&split(record, self.layout.delimiter)).ok().flatten();
                 time.and_then(|own| own.clock)
                     .is_some_and(|clock| !(5 * HOUR..22 * HOUR).contains(&clock))
             };
@@ -107,16 +108,34 @@ impl Table {
         pieces
     }
 
-    pub fn read(
+    pub fn read(&self, order: Option<DateOrder>) -> Result<Log<'_>, Malformed> {
+        self.read_as(Log::new(&self.layout, true), order, 0, Time::now())
+    }
+
+    pub(crate) fn add_to(
         &self,
+        tracks: &mut Tracks<'_>,
+        message: &Readings,
+    ) -> Result<(), Malformed> {
+        let (log, order) = (
+            Log::new(&self.layout, tracks.reads_times()),
+            tracks.zone.date_order.or(message.date_order),
+        );
+        self.read_as(log, order, message.lines_left_out as i64, tracks.received)?.add_to(tracks);
+        Ok(())
+    }
+
+    fn read_as<'a>(
+        &'a self,
+        mut log: Log<'a>,
         order: Option<DateOrder>,
         lines_left_out: i64,
-    ) -> Result<Log<'_>, Malformed> {
+        now: Time,
+    ) -> Result<Log<'a>, Malformed> {
         let layout = &self.layout;
         if layout.headers.len() > MOST_COLUMNS {
             return Err(Malformed(format!("the table has more than {MOST_COLUMNS} columns")));
         }
-        let mut log = Log::new(layout);
         let mut line = (self.header().lines().count() as i64 + 1 + lines_left_out
             - self.borrowed_lines) as u64;
         for record in records(&self.text[layout.start..]) {
@@ -125,7 +144,7 @@ impl Table {
         }
         log.settle_thousands();
         log.leave_out_flagged();
-        if layout.time.is_empty()
+        if layout.time.columns.is_empty()
             && log.rows.len() > 1
             && layout.long.is_none()
             && layout.device.is_none()
@@ -135,11 +154,11 @@ impl Table {
             ));
         }
         let stated =
-            layout.time.iter().find_map(|column| times::order_in(&layout.headers[*column]));
+            layout.time.columns.iter().find_map(|column| times::order_in(&layout.headers[*column]));
         let order = stated.or(order);
         let doubt;
         (log.date_order, doubt) =
-            times::date_order(log.rows.iter().filter_map(|row| row.time.as_ref()), order);
+            times::date_order(log.rows.iter().filter_map(|row| row.time.as_ref()), order, now);
         log.receipt.warnings.extend(doubt);
         Ok(log)
     }

@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
 use smartfarm_language::pattern;
 use smartfarm_schemas::readings::DateOrder;
-use smartfarm_schemas::time::{DAY, HOUR, MINUTE};
+use smartfarm_schemas::time::{DAY, HOUR, MINUTE, Time};
 
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -19,8 +19,24 @@ static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static OFFSET: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?:^ ?|gmt ?|utc ?|m )([+-])([0-9]{1,2}):?([0-9]{2})?"));
+    LazyLock::new(|| pattern(r"(?:^ ?|gmt ?|utc ?|m |\()([+−-])([0-9]{1,2}):?([0-9]{2})?"));
 static ZONE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^z$|\b(utc|gmt|kst)\b"));
+
+/// In hours. CST and IST are left out, since each names several zones.
+const NAMED_OFFSETS: [(&str, i32); 10] = [
+    ("est", -5),
+    ("edt", -4),
+    ("cdt", -5),
+    ("mst", -7),
+    ("mdt", -6),
+    ("pst", -8),
+    ("pdt", -7),
+    ("cet", 1),
+    ("cest", 2),
+    ("jst", 9),
+];
+/// In years. Of two orders that fit as well, one that makes a log older than this gives way.
+const LIKELY_AGE: i16 = 5;
 
 /// A time as it is written, before it is known which of its numbers is the day.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -107,6 +123,12 @@ fn time_of_day(text: &str) -> Option<i64> {
 
 /// A number is a time only in a column that is named as one.
 pub fn parse(text: &str) -> Option<Written> {
+    // The German weather service's radiation is dated so: 2026123110:11.
+    if let Some((hour, minute)) = text.split_once(':').filter(|(own, _)| own.len() == 10)
+        && let Ok(number) = format!("{hour}{minute}").parse::<u64>()
+    {
+        return from_number(number as f64);
+    }
     match text.split_once(' ').map(|(day, clock)| (figure(day), clock)) {
         Some((Some(day), clock)) if day > 9999.0 => from_number(day)?.with_clock(clock),
         _ if text.bytes().all(|byte| byte.is_ascii_digit() || b".,".contains(&byte)) => {
@@ -167,6 +189,29 @@ fn since_midnight(parts: &[&str], around: &str) -> Option<i64> {
         .filter(|clock| *clock <= DAY)
 }
 
+/// Its hour or its offset must not be taken for the year.
+pub fn lacks_year(text: &str) -> bool {
+    static WORDS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+        let (day, month) = ("[0-9]{1,2}", format!("(?:{})[a-z]*", MONTHS.join("|")));
+        let date =
+            format!(r"{day}[./-]{day}\.?|{day}월 ?{day}일|{day}[ .-]+{month}|{month}\.? {day}");
+        let clock = format!(r"{day}(?:[:.시]| ?[ap]\.?m)|오[전후]");
+        [format!(r"^(?:[a-z]+,? )?(?:{date})(?:$|,? +(?:{clock}))"), r"(?:^| )[0-9]{4}\b".into()]
+            .map(|own| pattern(&own))
+    });
+    let is_number = || text.parse::<f64>().is_ok();
+    WORDS[0].is_match(text) && !WORDS[1].is_match(text) && !is_number()
+}
+
+/// Why it is no time.
+pub fn fault_of(text: &str) -> String {
+    let date = text.rsplit_once(' ').map_or(text, |(date, _)| date);
+    match lacks_year(text) || lacks_year(date) {
+        true => format!("{text:?} has no year: add it to the dates"),
+        false => format!("{text:?} is not a date and time"),
+    }
+}
+
 /// Only a time with a date that is written out, which no other cell looks like.
 pub fn parse_words(text: &str) -> Option<Written> {
     // JavaScript names the zone in brackets at the end, and Korean the weekday in the middle.
@@ -175,6 +220,9 @@ pub fn parse_words(text: &str) -> Option<Written> {
         .filter(|(_, rest)| rest.ends_with(')'))
         .map_or(text, |(time, _)| time)
         .to_lowercase();
+    if lacks_year(&text) {
+        return None;
+    }
     let found = CLOCK.find(&text);
     let (before, after) =
         found.map_or((text.as_str(), ""), |found| (&text[..found.start()], &text[found.end()..]));
@@ -213,7 +261,10 @@ pub fn parse_words(text: &str) -> Option<Written> {
         order,
         has_long_year: numbers.iter().any(|number| number.len() == 4),
         clock,
-        offset: offset_in(after),
+        offset: offset_in(after).or_else(|| {
+            let is_named = |name: &&str| after.split(' ').any(|word| word == *name);
+            NAMED_OFFSETS.iter().find(|(name, _)| is_named(name)).map(|(_, hours)| hours * 3600)
+        }),
         looks_american: before.contains('/') || after.trim_end().ends_with('m'),
     })
 }
@@ -231,7 +282,7 @@ pub fn offset_in(text: &str) -> Option<i32> {
     let part = |at: usize| {
         parts.get(at).and_then(|digits| digits.as_str().parse::<i32>().ok()).unwrap_or(0)
     };
-    Some((part(2) * 3600 + part(3) * 60) * if &parts[1] == "-" { -1 } else { 1 })
+    Some((part(2) * 3600 + part(3) * 60) * if &parts[1] == "+" { 1 } else { -1 })
 }
 
 /// Of a header such as "Time (dd/mm/yyyy)".
@@ -242,10 +293,11 @@ pub fn order_in(header: &str) -> Option<DateOrder> {
     FORMATS.iter().position(|format| format.is_match(header)).map(|at| DateOrder::ALL[at])
 }
 
-/// The order in which most of the dates exist and lie closest together, with a warning if another would do too.
+/// The order in which most of the dates exist, have come and lie closest together, with a warning if another would do too.
 pub fn date_order<'a>(
     times: impl Iterator<Item = &'a Written>,
     setting: Option<DateOrder>,
+    now: Time,
 ) -> (DateOrder, Option<String>) {
     let mut open: Vec<&Written> = times.filter(|time| time.order.is_none()).collect();
     open.dedup_by_key(|time| time.numbers);
@@ -253,21 +305,26 @@ pub fn date_order<'a>(
         return (setting.unwrap_or(DateOrder::Ymd), None);
     };
     let usual = if first.looks_american { DateOrder::Mdy } else { DateOrder::Dmy };
+    let tomorrow = Time(now.0 + DAY).local(&TimeZone::UTC).date();
     let mut ranked = DateOrder::ALL.map(|order| {
         let dates: Vec<Date> =
             open.iter().filter_map(|time| time.wall_clock(order)).map(|time| time.date()).collect();
         let travel: i64 =
             dates.windows(2).map(|pair| pair[1].duration_since(pair[0]).as_hours().abs()).sum();
-        ((open.len() - dates.len(), travel, order != usual), order)
+        // A few rows ahead are a clock's slip, and say nothing of the order.
+        let is_ahead = dates.iter().all(|own| *own > tomorrow);
+        let is_old = dates.iter().all(|own| tomorrow.year() - own.year() > LIKELY_AGE);
+        (((open.len() - dates.len(), is_ahead), travel, is_old, order != usual), order)
     });
     ranked.sort_by_key(|(fit, _)| *fit);
-    let [((missing, travel, _), best), ..] = ranked;
+    let [((faults, travel, ..), best), ..] = ranked;
     // Few loggers write the year first in two digits, so that is a doubt only where it fits as well.
-    let is_rival = |((own_missing, own_travel, _), order): &((usize, i64, bool), DateOrder)| {
-        *own_missing == missing
-            && (*order != DateOrder::Ymd || *own_travel == travel)
-            && first.wall_clock(*order) != first.wall_clock(best)
-    };
+    let is_rival =
+        |((own_faults, own_travel, ..), order): &(((usize, bool), i64, bool, bool), _)| {
+            *own_faults == faults
+                && (*order != DateOrder::Ymd || *own_travel == travel)
+                && first.wall_clock(*order) != first.wall_clock(best)
+        };
     let doubt = first.wall_clock(best).filter(|_| ranked[1..].iter().any(is_rival)).map(|time| {
         format!("day and month cannot be told apart, so the first date was read as {}: the zone's date_order (dmy, mdy or ymd) decides it", time.date())
     });
@@ -279,6 +336,9 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    /// The start of 2027.
+    const NOW: Time = Time(20_819 * DAY);
 
     #[test]
     fn every_spelling_of_one_time_is_that_time() {
@@ -300,14 +360,23 @@ mod tests {
             ("2024-05-13T15:30:00.000Z", Some(0)),
             ("2024-05-13T15:30:00-03:30", Some(-12_600)),
             ("Mon May 13 2024 15:30:00 GMT+0900 (Korean Standard Time)", Some(32_400)),
+            ("2024-05-13 15:30 EDT", Some(-14_400)),
+            ("2024-05-13 15:30 UTC−05:00", Some(-18_000)),
+            ("2024051315:30", None),
             ("Mon May 13 15:30:00 KST 2024", Some(32_400)),
         ] {
             let written = parse(text).unwrap_or_else(|| panic!("{text}"));
-            let (order, _) = date_order([written].iter(), None);
+            let (order, _) = date_order([written].iter(), None, NOW);
             assert_eq!(
                 (written.wall_clock(order), written.offset),
                 (Some(date(2024, 5, 13).at(15, 30, 0, 0)), offset),
                 "{text}"
+            );
+        }
+        for yearless in ["12월 30일 9시", "Dec 31 10 PM", "31.12. 22.00", "12-31 22:00 +09:00"] {
+            assert!(
+                parse(yearless).is_none() && fault_of(yearless).contains("no year"),
+                "{yearless}"
             );
         }
         for other in ["21.5", "4/5", "ac1f09fffe04", "12:30", "2024-05-13 25:00", ""] {
@@ -321,13 +390,16 @@ mod tests {
             let (order, doubt) = date_order(
                 texts.iter().map(|text| parse(text).unwrap()).collect::<Vec<_>>().iter(),
                 setting,
+                NOW,
             );
             (order, doubt.is_some_and(|doubt| doubt.contains("date_order")))
         };
         assert_eq!(order(&["04.08.21", "04.09.21"], None), (DateOrder::Mdy, true));
         assert_eq!(order(&["04.08.21", "04.09.21"], Some(DateOrder::Dmy)), (DateOrder::Dmy, false));
         assert_eq!(order(&["12/09/2015", "13/09/2015"], None), (DateOrder::Dmy, false));
-        assert_eq!(order(&["24.05.30", "24.05.31"], None), (DateOrder::Ymd, true));
+        assert_eq!(order(&["24.05.30", "24.05.31"], None), (DateOrder::Ymd, false));
+        assert_eq!(order(&["27-01-01"], None), (DateOrder::Ymd, true), "and not in 2001");
+        assert_eq!(order(&["02/01/2027"], None), (DateOrder::Dmy, false), "February has not come");
     }
 
     proptest! {

@@ -101,6 +101,10 @@ impl<'a> Tracks<'a> {
         })
     }
 
+    pub fn reads_times(&self) -> bool {
+        self.clock != Clock::Unreadable
+    }
+
     pub fn is_live(&self) -> bool {
         !self.message.is_history
     }
@@ -163,13 +167,14 @@ impl<'a> Tracks<'a> {
             .collect();
         let columns = self.tracks.iter().zip(&values).map(|((named, _), own)| (named, &own[..]));
         let (doubts, is_untimed) = (doubts(&Vec::from_iter(columns)), self.stated.span.is_none());
-        let (mut tracks, mut columns) = (Vec::new(), Vec::new());
+        let (mut tracks, mut columns, mut is_crowded) = (Vec::new(), Vec::new(), false);
         for ((named, mut track), doubt) in self.tracks.into_iter().zip(doubts) {
             warnings.extend(doubt.map(|doubt| question(&track.probe.column, doubt)));
             if !self.later.is_empty() {
                 autumn::place(&mut track.samples, &self.later);
             }
-            set_apart(&mut track.samples, is_untimed);
+            let moved = set_apart(&mut track.samples, is_untimed);
+            is_crowded |= !is_untimed && 2 * moved >= track.samples.len().max(1);
             columns.push(DeviceColumn {
                 name: track.probe.column.clone(),
                 value: track.samples.last().map(|(_, value)| *value),
@@ -178,6 +183,9 @@ impl<'a> Tracks<'a> {
                 looks_like: doubt,
             });
             tracks.extend((!named.is_ignored).then_some(Track { doubt, ..track }));
+        }
+        if is_crowded && self.message.is_history {
+            warnings.push("most rows share their time with another: if a column has the time of day, call it \"time\", and if one tells probes apart, call it \"device\"".into());
         }
         tracks.extend(power_of_sums(&tracks));
         self.receipt.rejected_rows.sort_by_key(|row| row.line);
@@ -199,15 +207,17 @@ fn power_of_sums(tracks: &[Track]) -> Option<Track> {
 }
 
 /// Values that share a time, or have none, are put a millisecond apart so that all are kept. A row that
-/// is only repeated counts once.
-fn set_apart(samples: &mut Vec<Sample>, is_untimed: bool) {
+/// is only repeated counts once. Returns how many were moved.
+fn set_apart(samples: &mut Vec<Sample>, is_untimed: bool) -> usize {
     samples.sort_by_key(|(time, _)| *time);
     if !is_untimed {
         samples.dedup();
     }
-    let mut next = i64::MAX;
+    let (mut next, mut moved) = (i64::MAX, 0);
     for (time, _) in samples.iter_mut().rev() {
+        moved += usize::from(*time >= next);
         *time = (*time).min(next - 1);
         next = *time;
     }
+    moved
 }

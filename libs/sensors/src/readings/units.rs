@@ -27,7 +27,7 @@ const fn unit(
     Unit { name, base, scale, shift, spellings }
 }
 
-static UNITS: [Unit; 30] = [
+static UNITS: [Unit; 31] = [
     unit("°C", "°C", 1.0, 0.0, "°c ℃ c ºc ˚c oc *c degc deg_c degreesc celsius cel 도"),
     unit("°F", "°C", 1.0 / 1.8, -32.0 / 1.8, "°f ℉ f ºf ˚f *f degf deg_f degreesf fahrenheit"),
     unit("0.1 °C", "°C", 0.1, 0.0, "0.1°c 0.1c 0.1degc"),
@@ -45,6 +45,7 @@ static UNITS: [Unit; 30] = [
     unit("Pa", "kPa", 0.001, 0.0, "pa"),
     unit("mmHg", "kPa", 0.133_322, 0.0, "mmhg"),
     unit("inHg", "kPa", 3.386_39, 0.0, "inhg"),
+    unit("psi", "kPa", 6.894_76, 0.0, "psi"),
     unit("g/m³", "g/m³", 1.0, 0.0, "g/m3"),
     unit("lx", "lx", 1.0, 0.0, "lx lux"),
     unit("klx", "lx", 1000.0, 0.0, "klx klux"),

@@ -42,6 +42,8 @@ pub struct Heard {
     pub patience: i64,
     /// It all came in one message.
     pub is_one_off: bool,
+    /// A message with an old time has just come, and it is not yet known whether its clock is wrong.
+    pub is_catching_up: bool,
 }
 
 impl Heard {
@@ -51,8 +53,9 @@ impl Heard {
         let (mut echoes, own): (Vec<_>, Vec<_>) = timed
             .filter(|(_, point)| point.mark != Mark::Imported)
             .partition(|(_, point)| point.mark == Mark::Echo);
-        echoes.retain(|((time, _), _)| now - time >= ECHO_DELAY);
         let last = |all: &[(Sample, &Point)]| all.last().map(|((time, _), _)| *time);
+        let is_catching_up = last(&echoes).is_some_and(|time| now - time < ECHO_DELAY);
+        echoes.retain(|((time, _), _)| now - time >= ECHO_DELAY);
         // A late row or two say nothing of the clock, but a minute of nothing else does.
         let newest = own.last().map_or(0, |(_, point)| point.sequence);
         let first_late = echoes.iter().find(|(_, point)| point.sequence > newest);
@@ -72,6 +75,7 @@ impl Heard {
             samples,
             patience: allowing_for(rhythm.unwrap_or(UNKNOWN_RHYTHM)),
             is_one_off: messages.len() == 1,
+            is_catching_up,
         }
     }
 
@@ -109,6 +113,10 @@ mod tests {
         assert_eq!(last(&[late, echo, (510, 2, Mark::Imported)]), Some(500.0));
         assert_eq!(last(&[late, (490, 2, Mark::Live), echo]), Some(490.0));
         assert_eq!(last(&[(510, 2, Mark::Imported)]), None);
+        assert!(
+            heard([late, (24 * 60, 1, Mark::Echo)]).is_catching_up
+                && !heard([late, echo]).is_catching_up
+        );
         let jumped = [(490, 1, Mark::Live), (495, 2, Mark::Echo), (500, 3, Mark::Echo)];
         assert_eq!((last(&jumped[..2]), last(&jumped)), (Some(490.0), Some(500.0)));
     }

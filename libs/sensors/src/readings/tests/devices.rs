@@ -13,6 +13,12 @@ fn only_a_devices_measurements_are_its_readings() {
                 "local_temperature_calibration": -1, "temperature_unit": "fahrenheit", "humidity_min": 20}).to_string(),
             "air_temperature 19 19 1",
         ),
+        (json!({"temperature": 1, "value": 512}).to_string(), "air_temperature 1 1 1"),
+        (json!({"sensor": "temperature", "value": 33.8, "unit": "F"}).to_string(), "air_temperature 1 1 1"),
+        (json!({"id": 0, "tC": 1.2, "tF": 34.2}).to_string(), "air_temperature 1.2 1.2 1"),
+        (json!({"apower": 9, "temperature": {"tC": 46.2, "tF": 115.2}}).to_string(), ""),
+        (json!({"ANALOG": {"Temperature": 48}, "ENERGY": {"Power": 9}}).to_string(), ""),
+        (uplink(json!({"Distance": 1200, "TempC_DS18B20": "0.00"})), ""),
         (json!({"humidity": 80, "valley_temperature": 1, "linkquality": 9}).to_string(), "relative_humidity 80 80 1"),
         (
             fixture("sensecap-ttn.json").replace("2026-11-10", "2026-05-10"),

@@ -2,6 +2,7 @@
 
 mod devices;
 mod exports;
+mod timing;
 
 use std::collections::BTreeMap;
 
