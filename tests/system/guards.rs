@@ -177,6 +177,16 @@ async fn a_thermometer_is_doubted_once_it_reads_what_no_air_reaches_and_not_for_
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_thermometer_that_is_held_back_still_tells_of_what_is_a_frost_in_either_scale() {
+    let system = System::start();
+    for value in [15.0, 88.3, 14.0, 1.0] {
+        system.send_readings("a", json!({"temp": value})).await;
+    }
+    assert_eq!(column(&system.get("zones/a").await["held"], "looks_like"), ["°F"]);
+    comes_to(&system, &["a -", "a guard-frost"]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_probe_that_died_in_one_frost_does_not_hide_the_next() {
     let system = System::start();
     system.set("zones/a", json!({"silent_after_minutes": 0})).await;

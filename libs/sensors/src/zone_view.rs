@@ -10,7 +10,7 @@ use smartfarm_schemas::ids::Place;
 use smartfarm_schemas::log::Period;
 use smartfarm_schemas::readings::{Figures, ShownPoint};
 use smartfarm_schemas::time::{DAY, HOUR, Time};
-use smartfarm_schemas::zones::{LatestReading, Probe, Series, ZoneRecord};
+use smartfarm_schemas::zones::{Doubt, LatestReading, Probe, Series, ZoneRecord};
 
 use crate::series::{
     AIR_SETPOINT, CLOCK_SLACK, Daylight, Heard, Hours, LIGHT_METRICS, Point, ProbeSamples,
@@ -174,6 +174,17 @@ impl<S: SeriesSource> ZoneView<S> {
             all.extend(try_join_all(reads.collect::<Vec<_>>()).await?);
         }
         Ok(all)
+    }
+
+    /// As `heard`, for those that are held back because they may count in °F.
+    pub async fn thermometers_in_doubt(&self, now: Time) -> Result<Vec<(Probe, Heard)>, S::Error> {
+        let held = self.record.held_series().filter(|(series, doubt)| {
+            series.is_live
+                && *doubt == Doubt::Fahrenheit
+                && series.probe.metric == "air_temperature"
+        });
+        let reads = held.map(|(series, _)| self.heard_from(&series.probe.metric, series, 0, now));
+        try_join_all(Vec::from_iter(reads)).await
     }
 
     async fn heard_from(

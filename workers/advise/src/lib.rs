@@ -148,8 +148,10 @@ impl Advise {
                 all.extend(zone.heard(metric, RISK_MEMORY, now).await?);
             }
         }
+        let in_doubt = &zone.thermometers_in_doubt(now).await?;
         let (zone, season) = (&zone.place.zone, season.as_deref());
-        Ok(Look { zone, record, probes: &probes, season, daylight: &daylight, now }.news())
+        Ok(Look { zone, record, probes: &probes, in_doubt, season, daylight: &daylight, now }
+            .news())
     }
 
     /// Their models read two weeks and count hours, so they need not run for each reading.

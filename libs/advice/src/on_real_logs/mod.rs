@@ -87,6 +87,7 @@ fn replay(
             zone: &id,
             record: &record,
             probes: &probes,
+            in_doubt: &[],
             season: season.as_deref(),
             daylight: &daylight,
             now: Time(now),

@@ -12,6 +12,7 @@ use smartfarm_sensors::series::{
 use super::Look;
 use super::signs::{Sign, WAITED_FOR};
 use crate::advisories::{all_clear, cause_of, raised, tallied, withdrawn};
+use crate::guards::FROST;
 
 /// A look has at least so much of each probe that is still heard.
 const SEEN_FOR: i64 = 36 * HOUR;
@@ -30,7 +31,9 @@ fn without_interludes(rule: &Rule, mut samples: Vec<Sample>) -> Vec<Sample> {
 impl Look<'_> {
     pub(super) fn of_rule(&self, NamedRule { id, rule }: &NamedRule) -> (String, Vec<Advisory>) {
         let (key, mut news) = (format!("rule:{id}"), Vec::new());
-        let own = || self.probes.iter().filter(|(probe, _)| probe.metric == rule.metric);
+        let in_doubt = if id.as_str() == FROST { self.in_doubt } else { &[] };
+        let own =
+            || self.probes.iter().chain(in_doubt).filter(|(probe, _)| probe.metric == rule.metric);
         let is_fresh = |heard: &Heard| {
             heard.last().is_some_and(|(time, _)| self.now.0 - time <= heard.patience)
         };

@@ -31,6 +31,8 @@ pub struct Look<'a> {
     pub record: &'a ZoneRecord,
     /// Every live probe that is watched, with the metrics that rules derive from them.
     pub probes: &'a [(Probe, Heard)],
+    /// Thermometers that are held back since they may count in °F. A frost in °C is one in °F too.
+    pub in_doubt: &'a [(Probe, Heard)],
     /// The probes of `RISK_METRICS` over `RISK_MEMORY`. Without them, the diseases' advisories stay as they are.
     pub season: Option<&'a [(Probe, Heard)]>,
     pub daylight: &'a Daylight,

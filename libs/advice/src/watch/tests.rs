@@ -42,6 +42,7 @@ fn look(record: &mut ZoneRecord, probes: &[(Probe, Heard)], now: i64) -> Vec<Adv
         zone: &zone,
         record: &seen,
         probes,
+        in_doubt: &[],
         season: Some(probes),
         daylight: &daylight,
         now: Time(now),

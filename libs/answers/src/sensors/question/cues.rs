@@ -153,7 +153,7 @@ pub static CUES: LazyLock<Cues> = LazyLock::new(|| {
     negated: pattern(r"\b안 ?(넘|떨어|내려|올라)\S*|\S*지 ?않\S*|\bno (more|less|higher|lower|warmer|hotter|colder)|\w+n't"),
     clause_end: pattern(r"[.!?,;:] | [–—-] |[는은한인던같]데요? |[어아해돼여라]서요? | so (that )?| because | and (he|she|they) |니까 |거든요? "),
     less: pattern(r"\b(minus|less|subtract\w*)\b|빼면|뺀|\s-\s?"),
-    difference: pattern(r"dif|gap|swing|spread|range|minus|\bvs\b|drop|차|벌어"),
+    difference: pattern(r"dif|gap|swing|spread|range|minus|\bvs\b|drop|(warm|cold|cool|high|low)er|차|벌어"),
     occasions: pattern(r"how (many (nights|days|times)|often)|^when\b|what time|며칠이|몇 ?[번일회]|언제|몇 ?시에"),
     setting: pattern(r"\bset (to|at)\b|설정"),
     drain: pattern(r"\bdrain\b|배액"),

@@ -246,6 +246,10 @@ fn no_part_of_a_question_is_dropped() {
             "Day-night temperature difference this week",
             "DayNightDifference air_temperature ThisWeek",
         ),
+        (
+            "How much warmer were the days than the nights this week?",
+            "DayNightDifference air_temperature ThisWeek",
+        ),
         ("어제 누적 일사량", "Sum solar_radiation Yesterday"),
         (
             "How many hours was it between 15 and 25 °C yesterday?",
