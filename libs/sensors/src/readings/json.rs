@@ -31,7 +31,7 @@ const TIME_KEYS: [&str; 10] = [
     "일시",
 ];
 const DEVICE_KEYS: [&str; 4] = ["device", "device_id", "deveui", "sensor_id"];
-/// One of these may say what `value` is.
+/// Together, these may say what `value` is.
 const NAME_KEYS: [&str; 7] =
     ["sensor", "type", "measurement", "parameter", "variable", "field", "key"];
 /// About the radio or the firmware.
@@ -179,10 +179,11 @@ impl Row<'_> {
         };
         let stated = ["unit", "units"].iter().find_map(|key| fields.get(*key)?.as_str());
         if let Some(value) = fields.get("value") {
-            let mut others = NAME_KEYS.iter().map(|key| text(fields, key));
             let name = [path, &text(fields, "metric"), &text(fields, "name")].join(" ");
-            let other = others.find(|own| !names_a_metric(&name) && names_a_metric(own));
-            let name = format!("{} {}", name.trim(), other.unwrap_or_default());
+            let more = NAME_KEYS.map(|key| text(fields, key)).join(" ");
+            let whole =
+                Vec::from_iter(name.split_whitespace().chain(more.split_whitespace())).join(" ");
+            let name = if !names_a_metric(&name) && names_a_metric(&whole) { whole } else { name };
             let own = Some(name.trim()).filter(|name| !name.is_empty());
             let known = makes::of_key(own.unwrap_or("value"), self.top);
             self.add_value(
@@ -238,7 +239,8 @@ impl Row<'_> {
                 }
                 _ if figure(value).is_some_and(|own| makes::is_unplugged(key, own, fields)) => {}
                 _ => {
-                    let known = makes::of_plug(&name, self.top).or(makes::of_key(key, fields));
+                    let known =
+                        makes::of_path(name.trim(), self.top).or(makes::of_key(key, fields));
                     self.add_value(name.trim(), &unit, known, value, tracks)
                 }
             }

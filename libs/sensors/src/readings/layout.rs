@@ -23,7 +23,9 @@ struct Words {
     unit: Regex,
     counter: Regex,
     annotation: Regex,
+    /// One that names a place may have summer time, and is left to the zone's own.
     time_zone: Regex,
+    offset: Regex,
     temperature_unit: Regex,
 }
 
@@ -41,7 +43,10 @@ static WORDS: LazyLock<Words> = LazyLock::new(|| Words {
     unit: pattern(r"^(units?|unit of measurement|단위)$"),
     counter: pattern(r"^(|no|id|index|record|entry id|번호|순번|연번)$"),
     annotation: pattern(r"^#(group|datatype|default)$"),
-    time_zone: pattern(r"^\W*(time ?zone|시간대)[ :=]+(?<stated>.+)"),
+    time_zone: pattern(
+        r"^\W*(time ?zone|시간대)[ :=]+(?<stated>(utc|gmt|kst)? ?([+−-][0-9:]+)?) *$",
+    ),
+    offset: pattern(r"\(([+−-][0-9:]+)\)"),
     temperature_unit: pattern(
         r"^\W*((temp\w*\.? )?(units?|scale)|(온도 ?)?단위)[ :=]+(?<stated>\S+) *$",
     ),
@@ -160,7 +165,11 @@ impl Layout {
         };
         let mut texts = labels.cloned().chain(self.stated_in_title(&WORDS.time_zone));
         in_seconds().or_else(|| {
-            texts.find_map(|own| times::offset_in(&own).or_else(|| times::offset_in(&spaced(&own))))
+            texts.find_map(|own| {
+                let bracketed =
+                    WORDS.offset.captures(&own).and_then(|own| times::offset_in(&own[1]));
+                bracketed.or(times::offset_in(&own)).or_else(|| times::offset_in(&spaced(&own)))
+            })
         })
     }
 
@@ -173,6 +182,12 @@ impl Layout {
         self.title
             .iter()
             .find_map(|row| Some(label.captures(&row.join(" "))?["stated"].trim().into()))
+    }
+
+    /// If the cells are the headers again: for each column, where it stands among them.
+    pub fn order_of(&self, cells: &[String]) -> Option<Vec<usize>> {
+        let places = self.headers.iter().map(|header| cells.iter().position(|cell| cell == header));
+        places.collect::<Option<_>>().filter(|_| cells.len() == self.headers.len())
     }
 
     pub fn holds_values(&self, column: usize) -> bool {

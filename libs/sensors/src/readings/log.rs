@@ -1,5 +1,6 @@
 //! A table's rows, in the file's own units.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -19,13 +20,16 @@ use crate::readings::layout::Layout;
 use crate::readings::makes::{self, Known};
 use crate::readings::marks::{Marks, Open};
 use crate::readings::names::{
-    Named, mapping_of, name, names_a_metric, names_a_side, open_base, shared_unit,
+    Named, is_a_side, mapping_of, name, names_a_metric, open_base, shared_unit,
 };
 use crate::readings::nothing_measured;
 use crate::readings::quality::Quality;
 use crate::readings::records::split;
 use crate::readings::times::{self, Written};
 use crate::readings::tracks::{Label, Tracks};
+
+/// With more values than this, a column called "Room" holds the room's readings.
+const MOST_PLACES: usize = 100;
 
 /// A comment, a ruled line, a code fence, or a row that sums up the others.
 static NO_ROW: LazyLock<Regex> = LazyLock::new(|| {
@@ -39,6 +43,7 @@ pub struct Log<'a> {
     pub(crate) rows: Vec<Row<'a>>,
     /// For each column, the unit that its cells carry.
     cell_units: Vec<Option<String>>,
+    title_units: Vec<Option<String>>,
     /// For each column, what the row's own unit must measure to be its unit.
     open_bases: Vec<Option<&'static str>>,
     must_be_numbers: Vec<bool>,
@@ -74,7 +79,8 @@ impl<'a> Log<'a> {
         Self {
             layout,
             rows: vec![],
-            cell_units: headers.iter().map(of_title).collect(),
+            cell_units: vec![None; headers.len()],
+            title_units: headers.iter().map(of_title).collect(),
             open_bases: headers
                 .iter()
                 .map(|header| layout.unit.and_then(|_| open_base(header)))
@@ -98,9 +104,7 @@ impl<'a> Log<'a> {
             self.order = None;
             return;
         }
-        let places = headers.iter().map(|header| cells.iter().position(|cell| cell == header));
-        if let Some(order) = places.collect::<Option<_>>().filter(|_| cells.len() == headers.len())
-        {
+        if let Some(order) = self.layout.order_of(&cells) {
             self.order = Some(order);
             return;
         }
@@ -247,15 +251,32 @@ impl<'a> Log<'a> {
     fn below(&self, column: usize) -> Vec<&str> {
         let rows = self.layout.below.iter().filter_map(|row| row.get(column));
         let side = self.layout.is_outside(column).then_some("outside");
-        rows.chain(&self.cell_units[column]).map(String::as_str).chain(side).collect()
+        rows.chain(&self.cell_units[column])
+            .chain(&self.title_units[column])
+            .map(String::as_str)
+            .chain(side)
+            .collect()
+    }
+
+    /// The column of houses or stations, if rows share their times and it tells them apart.
+    pub(crate) fn telling_place(&self) -> Option<usize> {
+        let column = self.layout.place.filter(|_| self.layout.device.is_none())?;
+        let keys = self.rows.iter().map(|row| (row.time, &row.labels[1], &row.labels[3]));
+        let times = HashSet::<_>::from_iter(keys.clone().map(|(time, name, _)| (time, name)));
+        let places = HashSet::<_>::from_iter(keys.clone().map(|(.., place)| place));
+        let is_named = places.len() <= MOST_PLACES
+            && !places.iter().any(|own| own.parse::<f64>().is_ok() && own.contains('.'));
+        (is_named && 2 * HashSet::<_>::from_iter(keys).len() >= 3 * times.len().max(1))
+            .then_some(column)
     }
 
     pub(crate) fn add_to(mut self, tracks: &mut Tracks<'_>) {
         tracks.receipt = std::mem::take(&mut self.receipt);
         let headers = &self.layout.headers;
         // A live device keeps its name, by which it is missed when it falls silent.
-        let by_place =
-            self.layout.place.filter(|_| self.layout.device.is_none() && !tracks.is_live());
+        let by_place = self.telling_place().filter(|column| {
+            !tracks.is_live() && mapping_of(&headers[*column], &tracks.zone.columns).is_none()
+        });
         // Two probes may have one header, and then their place tells them apart.
         let repeat = |column: usize| {
             headers[..column].iter().filter(|other| **other == headers[column]).count()
@@ -274,10 +295,8 @@ impl<'a> Log<'a> {
             .collect();
         for row in &self.rows {
             let [device, own_name, unit, place] = &row.labels;
-            let (device, side) = match by_place {
-                Some(_) => (place, Some(&**place).filter(|own| names_a_side(own))),
-                None => (device, None),
-            };
+            let device = if by_place.is_some() { place } else { device };
+            let side = Some(&**device).filter(|own| !tracks.is_live() && is_a_side(own));
             let added = tracks.time(row.time, self.date_order).map(|time| {
                 for (column, value) in &row.values {
                     let (below, repeat, known, is_no_reading) = &columns[*column];

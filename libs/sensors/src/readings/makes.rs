@@ -101,16 +101,14 @@ pub fn of_key(key: &str, beside: &Map<String, Value>) -> Option<Known> {
     let is_twin = |end| key.strip_suffix(end).is_some_and(has);
     match find(&DRAGINO_PROBES, key) {
         Some(known) => Some(known),
-        // Shelly sends each temperature in both scales.
-        None if key == "tC" => Some(("air_temperature", "°C")),
-        None if key == "tF" && has("tC") => Some(SETTING),
         None if !mentions_a_metric(&words) => None,
         None if SETTING_WORDS.is_match(&words) || is_twin("_f") || has(&format!("{key}_lux")) => {
             Some(SETTING)
         }
         // With no second probe plugged in, this reads 0 °C.
         None if key.ends_with("DS18B20")
-            && beside.keys().any(|own| find(&DRAGINO_PROBES, own).is_some()) =>
+            && (has("Distance")
+                || beside.keys().any(|own| find(&DRAGINO_PROBES, own).is_some())) =>
         {
             Some(OTHER)
         }
@@ -120,11 +118,18 @@ pub fn of_key(key: &str, beside: &Map<String, Value>) -> Option<Known> {
     }
 }
 
-/// A plug that meters power measures its own warmth too. `name` has all the keys that lead to the value.
-pub fn of_plug(name: &str, message: &Map<String, Value>) -> Option<Known> {
-    let is_shelly = message.contains_key("apower") && name.starts_with("temperature ");
-    let is_tasmota = message.contains_key("ENERGY") && name.starts_with("ANALOG Temperature");
-    (is_shelly || is_tasmota).then_some(SETTING)
+/// `name` has all the keys that lead to the value.
+pub fn of_path(name: &str, message: &Map<String, Value>) -> Option<Known> {
+    let has = |key: &str| message.contains_key(key);
+    match name {
+        // Shelly sends each temperature in both scales.
+        "tC" => Some(("air_temperature", "°C")),
+        "tF" if has("tC") => Some(SETTING),
+        // A plug that meters power measures its own warmth too.
+        _ if has("apower") && name.starts_with("temperature ") => Some(SETTING),
+        _ if has("ENERGY") && name.starts_with("ANALOG Temperature") => Some(SETTING),
+        _ => None,
+    }
 }
 
 fn service_of(headers: &[String]) -> Option<&'static Keys> {
@@ -151,7 +156,6 @@ pub fn is_in_utc(headers: &[String]) -> bool {
 pub fn is_unplugged(key: &str, value: f64, beside: &Map<String, Value>) -> bool {
     let has_no_chip = || beside.get("Hum_SHT").is_some_and(|own| own == 6553.5 || own == "6553.5");
     (key.starts_with("Temp") && [327.6, 327.67, 3276.7].contains(&value))
-        || (key == "TempC_DS18B20" && value == 0.0)
         || (key.ends_with("_SHT") && has_no_chip())
 }
 

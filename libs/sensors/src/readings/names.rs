@@ -50,8 +50,10 @@ struct Patterns {
     metrics: Vec<(&'static str, Regex)>,
     /// It has a metric's word in it, and is something else.
     other: Regex,
-    /// A house's or a crop's name, which holds a word that tells metrics apart.
+    /// A name, such as a house's or a crop's, in which a word that tells metrics apart means nothing.
     place: Regex,
+    /// With no word for water or soil beside it, this temperature is still no air's.
+    of_machine: Regex,
     /// The name of a sensor that measures two things.
     twofold: Regex,
     /// With a unit of energy, it is a sum of radiation.
@@ -68,9 +70,10 @@ struct Patterns {
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
     metrics: METRICS.map(|(metric, source)| (metric, pattern(source))).into(),
     other: pattern(
-        r"\b(pipe|boiler|cpu|chip|board|core|esp|device temp|p ?temp|logger|surface|qc|flag|hi|high|low|panel|batt\w*|wet bulb|(mcu|soc|heater|return|supply|apparent) temp\w*|abs hum\w*|attributes|feels?|index|absolute|colou?r|status|alarm|valve|dosing|flow|offset|calibration|raw|diff\w*|sum|tot|cum\w*|t ?m[xn]|time|unit|std|attempts?|template|quality|energy|comfort|sensitivity|precision|correction|hysteresis)\b|상태|시간|시각|해면|품질|부하|누적|적산|절대|습구|초상|체감|배관|편차|경보|밸브|플래그|지면|증기압( |$)",
+        r"\b(pipe|boiler|cpu|chip|board|core|esp|device temp|p ?temp|logger|surface|qc|flag|hi|high|low|panel|batt\w*|bulb|abs hum\w*|attributes|feels?|index|absolute|colou?r|status|alarm|valve|dosing|flow|offset|calibration|raw|diff\w*|sum|tot|cum\w*|t ?m[xn]|time|unit|std|attempts?|template|quality|energy|comfort|sensitivity|precision|correction|hysteresis)\b|상태|시간|시각|해면|품질|부하|누적|적산|절대|습구|초상|체감|배관|편차|경보|밸브|플래그|지면|증기압( |$)",
     ),
-    place: pattern(r"(high|low) tunnel|water ?(melon|cress)|식물 ?공장|건물"),
+    place: pattern(r"(high|low) tunnel|water ?(melon|cress)|dry bulb|식물 ?공장|건물"),
+    of_machine: pattern(r"\b(mcu|soc|heater|return|supply|apparent) (air )?temp"),
     twofold: pattern(r"온습도|temp(erature)? (and )?humi(dity)?\b"),
     sunshine: pattern(r"rad|solar|slr|light|sun|일사|광량|stral|stråling|strahlung"),
     peak: pattern(r"\b(max|peak|hi|high|net)\b|최[다대고]"),
@@ -142,6 +145,13 @@ pub fn names_a_side(header: &str) -> bool {
     PATTERNS.inside.is_match(&words) || PATTERNS.outside.is_match(&words)
 }
 
+/// And says nothing else, as "Grow-out house" does.
+pub fn is_a_side(label: &str) -> bool {
+    ["outside", "outdoor", "외부", "실외", "inside", "indoor", "내부", "실내"]
+        .iter()
+        .any(|own| own.eq_ignore_ascii_case(label))
+}
+
 /// Case, spaces and signs do not matter.
 pub fn mapping_of<'a>(header: &str, columns: &'a BTreeMap<String, Mapping>) -> Option<&'a Mapping> {
     columns.iter().find(|(own, _)| spaced(own) == spaced(header)).map(|(_, mapping)| mapping)
@@ -152,7 +162,11 @@ fn metric_in(words: &str) -> Option<&'static str> {
     let first =
         |words: &str| PATTERNS.metrics.iter().find(|(_, words_of)| words_of.is_match(words));
     let found = first(&PATTERNS.twofold.replace(&words, " ")).or_else(|| first(&words));
-    found.map(|(metric, _)| *metric).filter(|_| !PATTERNS.other.is_match(&words))
+    let is_other = |metric: &str| {
+        PATTERNS.other.is_match(&words)
+            || (metric == "air_temperature" && PATTERNS.of_machine.is_match(&words))
+    };
+    found.map(|(metric, _)| *metric).filter(|own| !is_other(own))
 }
 
 /// The base of the units that a row may state for this header, in a field that all its values share.
@@ -304,6 +318,8 @@ mod tests {
             ("증기압(hPa)", "-"),
             ("SCD40 eCO2", "-"),
             ("Pipe temp", "-"),
+            ("Water supply temp", "water_temperature °C"),
+            ("Black bulb temp", "-"),
             ("MCU Temp", "-"),
             ("Return temp", "-"),
             ("apparent_temperature", "-"),

@@ -86,26 +86,52 @@ impl Table {
 
     /// Tables of about `bytes` each, with how many lines each leaves out before its rows.
     pub fn pieces(&self, bytes: usize) -> Vec<(String, u64)> {
-        let mut pieces = vec![(self.header().to_owned(), 0)];
-        let mut before = 0;
+        let cells_of = |record: &str| split(record.trim_end_matches('\n'), self.layout.delimiter);
+        let is_header = |record: &str| self.layout.order_of(&cells_of(record)).is_some();
+        let by_place = self.read(None).is_ok_and(|log| log.telling_place().is_some());
+        let line = |record: &str| match by_place && is_header(record) {
+            true => self.with_place_as_device(&cells_of(record)),
+            false => record.to_owned(),
+        };
+        // The columns stand in the order of the latest header.
+        let header_with = |latest: Option<&str>| {
+            let own = records(self.header())
+                .map(|own| latest.filter(|_| is_header(own)).unwrap_or(own).to_owned());
+            String::from_iter(own.map(|own| line(&own)))
+        };
+        let (mut pieces, mut before, mut latest) = (vec![(header_with(None), 0)], 0, None);
         for record in records(&self.text[self.layout.start..]) {
             // The hour that autumn repeats can only be told apart within one piece.
             let is_at_night = || {
-                let time =
-                    self.layout.time.time_of(&split(record, self.layout.delimiter)).ok().flatten();
+                let time = self.layout.time.time_of(&cells_of(record)).ok().flatten();
                 time.and_then(|own| own.clock)
                     .is_some_and(|clock| !(5 * HOUR..22 * HOUR).contains(&clock))
             };
             let has_room = |filled| filled < bytes || (filled < bytes * 3 / 2 && is_at_night());
+            let is_new_order = is_header(record);
             match pieces.last_mut() {
-                Some((piece, _)) if has_room(piece.len() - self.layout.start) => {
-                    piece.push_str(record)
+                // Right below a piece's own header, it would pass for a row of units.
+                Some((piece, _))
+                    if is_new_order || has_room(piece.len().saturating_sub(self.layout.start)) =>
+                {
+                    piece.push_str(&line(record))
                 }
-                _ => pieces.push((format!("{}{record}", self.header()), before)),
+                _ => pieces.push((header_with(latest) + &line(record), before)),
             }
             before += record.lines().count() as u64;
+            latest = is_new_order.then_some(record).or(latest);
         }
         pieces
+    }
+
+    /// One piece may hold one station alone, and must still know that the column tells stations apart.
+    fn with_place_as_device(&self, header: &[String]) -> String {
+        let place = self.layout.place.map(|column| &self.layout.headers[column]);
+        let quoted = header.iter().map(|cell| match Some(cell) == place {
+            true => "device".into(),
+            false => format!("\"{}\"", cell.replace('"', "\"\"")),
+        });
+        Vec::from_iter(quoted).join(&char::from(self.layout.delimiter).to_string()) + "\n"
     }
 
     pub fn read(&self, order: Option<DateOrder>) -> Result<Log<'_>, Malformed> {

@@ -19,7 +19,7 @@ static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static OFFSET: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?:^ ?|gmt ?|utc ?|m |\()([+−-])([0-9]{1,2}):?([0-9]{2})?"));
+    LazyLock::new(|| pattern(r"(?:^ ?|gmt ?|utc ?|m )([+−-])([0-9]{1,2}):?([0-9]{2})?"));
 static ZONE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^z$|\b(utc|gmt|kst)\b"));
 
 /// In hours. CST and IST are left out, since each names several zones.
@@ -314,7 +314,8 @@ pub fn date_order<'a>(
         // A few rows ahead are a clock's slip, and say nothing of the order.
         let is_ahead = dates.iter().all(|own| *own > tomorrow);
         let is_old = dates.iter().all(|own| tomorrow.year() - own.year() > LIKELY_AGE);
-        (((open.len() - dates.len(), is_ahead), travel, is_old, order != usual), order)
+        let is_unlikely = is_ahead || (is_old && order == DateOrder::Ymd);
+        (((open.len() - dates.len(), is_unlikely), travel, is_old, order != usual), order)
     });
     ranked.sort_by_key(|(fit, _)| *fit);
     let [((faults, travel, ..), best), ..] = ranked;
@@ -398,7 +399,8 @@ mod tests {
         assert_eq!(order(&["04.08.21", "04.09.21"], Some(DateOrder::Dmy)), (DateOrder::Dmy, false));
         assert_eq!(order(&["12/09/2015", "13/09/2015"], None), (DateOrder::Dmy, false));
         assert_eq!(order(&["24.05.30", "24.05.31"], None), (DateOrder::Ymd, false));
-        assert_eq!(order(&["27-01-01"], None), (DateOrder::Ymd, true), "and not in 2001");
+        assert_eq!(order(&["27-01-01"], None), (DateOrder::Ymd, true));
+        assert_eq!(order(&["01/04/27"], None), (DateOrder::Mdy, true), "and not in 2001");
         assert_eq!(order(&["02/01/2027"], None), (DateOrder::Dmy, false), "February has not come");
     }
 

@@ -8,20 +8,18 @@ use smartfarm_language::pattern;
 use crate::readings::cells::number;
 use crate::readings::times::{self, Written};
 
-const PARTS: [&str; 6] = [
-    "year yyyy 년 연도 년도",
-    "month 월",
-    "day 일",
-    "hour hr hh h stunde uhr 시",
-    "minute min mn 분",
-    "second sec 초",
-];
+const DATE_PARTS: [&str; 3] = ["year yyyy 년 연도 년도", "month 월", "day 일"];
+/// An hour's, a minute's and a second's names, and those that count only right after the part
+/// before. Elsewhere "HR" is humidity, and "Min" a lowest value.
+const CLOCK_PARTS: [(&str, &str); 3] =
+    [("hour hh stunde 시", "h hr uhr"), ("minute 분", "min mn"), ("second sec 초", "")];
 
 pub struct Words {
     pub time: Regex,
     /// It may be a time, if its cells are.
     pub timely: Regex,
-    hour: Regex,
+    /// It is the time of day, however that is written.
+    clock: Regex,
     /// "22.30", "3 PM" and "22~23", of which the first hour counts.
     loose_clock: Regex,
     half_of_day: Regex,
@@ -34,12 +32,24 @@ pub static WORDS: LazyLock<Words> = LazyLock::new(|| Words {
     timely: pattern(
         r"time|date|yyyymmdd|epoch|unix|\bts\b|\bat\b|zeit|datum|tijd|일시|시간|시각|날짜|일자|^$",
     ),
-    hour: pattern(r"^(hh|hr|h|hhmm|stunde|uhr(zeit)?|zeit|tijd|시|hour( \w{2,5})?)$"),
+    clock: pattern(r"^(time|hhmm|(uhr)?zeit|tijd|(측정|관측)? ?(시간|시각)|hour( \w{2,5})?)$"),
     loose_clock: pattern(
         r"^([0-9]{1,2})(?:\.(?<minute>[0-5][0-9])| ?(?<half>[ap]\.?m\.?)| ?[~–-] ?[0-9]{1,2}시?)$",
     ),
     half_of_day: pattern(r"^([ap]\.?m\.?|오전|오후)$"),
 });
+
+/// How the time of day is written, where it has columns of its own.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Form {
+    #[default]
+    Plain,
+    /// As 2330.
+    Packed,
+    /// As a part of a day.
+    Fraction,
+    Loose,
+}
 
 #[derive(Default)]
 pub struct Timing {
@@ -47,132 +57,200 @@ pub struct Timing {
     pub columns: Vec<usize>,
     /// Where a logger writes its probes side by side, the columns of the later ones' times.
     pub repeats: Vec<usize>,
-    /// Its clock is a number such as 2330.
-    is_packed: bool,
-    /// Its clock is a `loose_clock`, and no part of a day.
-    is_loose: bool,
+    form: Form,
+}
+
+/// A table's first rows, and its headers as `spaced` gives them.
+struct Sample<'a> {
+    headers: &'a [String],
+    rows: &'a [Vec<String>],
+}
+
+impl Sample<'_> {
+    fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().filter_map(move |row| Some(row.get(column)?.as_str()))
+    }
+
+    fn mostly(&self, column: usize, is_so: impl Fn(&str) -> bool) -> bool {
+        2 * self.cells(column).filter(|cell| is_so(cell)).count() > self.rows.len()
+    }
+
+    fn find(&self, is_it: impl Fn(usize) -> bool) -> Option<usize> {
+        (0..self.headers.len()).find(|column| is_it(*column))
+    }
+
+    fn is_called(&self, column: usize, names: &str) -> bool {
+        names.split_whitespace().any(|name| name == self.headers[column])
+    }
+
+    fn is_named(&self, column: usize) -> bool {
+        WORDS.time.is_match(&self.headers[column])
+    }
+
+    fn is_written(&self, column: usize) -> bool {
+        self.mostly(column, |cell| times::parse_words(cell).is_some())
+    }
+
+    fn has_clocks(&self, column: usize) -> bool {
+        self.mostly(column, |cell| times::clock_of(cell).is_some())
+    }
+
+    fn has_only(&self, column: usize, clock: Option<i64>) -> bool {
+        self.mostly(column, |cell| times::parse(cell).is_some_and(|time| time.clock == clock))
+    }
+
+    fn has_counts(&self, column: usize, most: u8) -> bool {
+        self.mostly(column, |cell| cell.parse::<u8>().is_ok_and(|own| own <= most))
+    }
+
+    fn dated(&self) -> Option<usize> {
+        let is_dated = |own: usize| {
+            WORDS.timely.is_match(&self.headers[own])
+                && self.mostly(own, |cell| times::parse(cell).is_some())
+        };
+        let first = self.find(is_dated).or_else(|| self.find(|own| self.is_written(own)))?;
+        // A day of planting or of installing may stand before the row's own time.
+        let is_other_day = !self.is_named(first) && self.has_only(first, None);
+        let own = self.find(|own| is_other_day && self.is_named(own) && self.is_written(own));
+        own.or(Some(first))
+    }
+
+    /// The columns from one of `CLOCK_PARTS` on, as far as there are any.
+    fn clock_parts(&self, from: usize, mut before: usize) -> Vec<usize> {
+        let has_highest = self.find(|own| self.is_called(own, "max mx")).is_some();
+        let part = |(at, (names, short)): (usize, (&str, &str))| {
+            let is_next = |own| own == before + 1 && (at == 0 || !has_highest);
+            before = self.find(|own| {
+                (self.is_called(own, names) || is_next(own) && self.is_called(own, short))
+                    && self.has_counts(own, if at == 0 { 24 } else { 60 })
+            })?;
+            Some(before)
+        };
+        CLOCK_PARTS.into_iter().enumerate().skip(from).map_while(part).collect()
+    }
+
+    /// Of a table whose `date` columns have none.
+    fn time_of_day(&self, date: &[usize]) -> (Vec<usize>, Form) {
+        let find =
+            |is_it: &dyn Fn(usize) -> bool| self.find(|own| !date.contains(&own) && is_it(own));
+        let is_clock = |own: usize| WORDS.clock.is_match(&self.headers[own]);
+        let is_fraction =
+            |cell: &str| number(cell, b';').is_some_and(|own| (0.0..1.0).contains(&own));
+        let is_packed = |own| {
+            let fits =
+                |cell: &str| cell.parse::<u16>().is_ok_and(|own| own <= 2400 && own % 100 < 60);
+            is_clock(own) && self.cells(own).all(fits) && self.cells(own).any(|cell| cell.len() > 2)
+        };
+        let is_loose =
+            |own| is_clock(own) && self.cells(own).all(|cell| WORDS.loose_clock.is_match(cell));
+        let is_part_of_day =
+            |own| self.is_named(own) && self.mostly(own, is_fraction) && !self.has_counts(own, 24);
+        let found = [
+            (find(&|own| self.has_clocks(own)), Form::Plain),
+            (find(&is_packed), Form::Packed),
+            (find(&is_part_of_day), Form::Fraction),
+            (find(&is_loose), Form::Loose),
+        ];
+        if let Some(found) = found.into_iter().find_map(|(own, form)| Some((vec![own?], form))) {
+            return found;
+        }
+        let parts = Some(self.clock_parts(0, date[date.len() - 1])).filter(|own| !own.is_empty());
+        let named = || {
+            let hour =
+                find(&|own| (self.is_named(own) || is_clock(own)) && self.has_counts(own, 24))?;
+            Some([vec![hour], self.clock_parts(1, hour)].concat())
+        };
+        (parts.or_else(named).unwrap_or_default(), Form::Loose)
+    }
 }
 
 impl Timing {
-    /// `headers` are as `spaced` gives them, and `rows` are the first few.
     pub fn of(headers: &[String], rows: &[Vec<String>]) -> Self {
-        let cells = |column: usize| rows.iter().filter_map(move |row| row.get(column));
-        let mostly = |column: usize, is_so: &dyn Fn(&str) -> bool| {
-            2 * cells(column).filter(|cell| is_so(cell)).count() > rows.len()
-        };
-        let find = |is_it: &dyn Fn(usize) -> bool| (0..headers.len()).find(|column| is_it(*column));
-        let part =
-            |names: &str| find(&|column| names.split(' ').any(|name| name == headers[column]));
-        let apart = Vec::from_iter(PARTS.into_iter().map_while(part));
-        let is_timely = |column: usize| WORDS.timely.is_match(&headers[column]);
-        let is_written = |column| mostly(column, &|cell| times::parse_words(cell).is_some());
-        let varies = |column| cells(column).any(|cell| Some(cell) != cells(column).next());
-        let is_named = |column: usize| WORDS.time.is_match(&headers[column]);
-        // A day of planting or of installing stands in every row, and is the time of none.
-        let moving = || find(&|column| is_timely(column) && is_written(column) && varies(column));
-        let dated = find(&|column| {
-            is_timely(column) && mostly(column, &|cell| times::parse(cell).is_some())
-        })
-        .or_else(|| find(&is_written))
-        .map(|first| if varies(first) { first } else { moving().unwrap_or(first) });
-        let has_clocks = |column| mostly(column, &|cell| times::clock_of(cell).is_some());
-        let has_only = |column, clock| {
-            mostly(column, &|cell| times::parse(cell).is_some_and(|time| time.clock == clock))
-        };
-        let half_of_day = find(&|column| mostly(column, &|cell| WORDS.half_of_day.is_match(cell)));
-        let mut columns = match dated {
-            Some(date) if !has_only(date, None) => {
-                let clock = find(&|own| {
-                    has_only(date, Some(0)) && own != date && is_named(own) && has_clocks(own)
+        let sample = Sample { headers, rows };
+        let half_of_day =
+            sample.find(|own| sample.mostly(own, |cell| WORDS.half_of_day.is_match(cell)));
+        let apart = DATE_PARTS.map(|names| sample.find(|own| sample.is_called(own, names)));
+        let date = match (sample.dated(), apart) {
+            (Some(date), _) if !sample.has_only(date, None) => {
+                let clock = sample.find(|own| {
+                    own != date
+                        && sample.has_only(date, Some(0))
+                        && sample.is_named(own)
+                        && sample.has_clocks(own)
                 });
-                let again = (date + 1..headers.len())
-                    .filter(|own| headers[*own] == headers[date] && is_written(*own));
+                let is_repeat = |own: &usize| {
+                    clock.is_none() && headers[*own] == headers[date] && sample.is_written(*own)
+                };
                 let columns = [date].into_iter().chain(clock).chain(half_of_day).collect();
-                return Self { columns, repeats: again.collect(), ..Self::default() };
+                let repeats = (date + 1..headers.len()).filter(is_repeat).collect();
+                return Self { columns, repeats, form: Form::Plain };
             }
-            Some(date) => vec![date],
-            None if apart.len() > 3 => return Self { columns: apart, ..Self::default() },
-            None if apart.len() == 3 => apart,
+            (Some(date), _) => vec![date],
+            (None, [Some(year), Some(month), Some(day)]) => vec![year, month, day],
             // Its rows are then rejected for their times, and not given the time of arrival.
-            None => {
-                let has_no_year = |column| mostly(column, &times::lacks_year);
-                let named = (0..headers.len())
-                    .filter(|own| is_named(*own) || (is_timely(*own) && has_no_year(*own)));
-                return Self { columns: named.collect(), ..Self::default() };
+            (None, _) => {
+                let is_time = |own: &usize| {
+                    sample.is_named(*own)
+                        || (WORDS.timely.is_match(&headers[*own])
+                            && sample.mostly(*own, times::lacks_year))
+                };
+                return Self {
+                    columns: (0..headers.len()).filter(is_time).collect(),
+                    ..Self::default()
+                };
             }
         };
-        let may_be_clock = |column: usize| {
-            !columns.contains(&column)
-                && (is_named(column) || WORDS.hour.is_match(&headers[column]))
-        };
-        let is_fraction =
-            |cell: &str| number(cell, b';').is_some_and(|part| (0.0..1.0).contains(&part));
-        let is_hour = |cell: &str| cell.parse::<u8>().is_ok_and(|hour| hour <= 24);
-        let is_packed = |column| {
-            let fits =
-                |cell: &String| cell.parse::<u16>().is_ok_and(|own| own <= 2400 && own % 100 < 60);
-            may_be_clock(column)
-                && cells(column).all(fits)
-                && cells(column).any(|own| own.len() > 2)
-        };
-        let is_loose = |column| cells(column).all(|cell| WORDS.loose_clock.is_match(cell));
-        let clock = find(&has_clocks)
-            .or(find(&is_packed))
-            .or(find(&|own| is_named(own) && mostly(own, &is_fraction) && !mostly(own, &is_hour)))
-            .or(find(&|own| may_be_clock(own) && is_loose(own)));
-        let hour = find(&|own| clock.is_none() && may_be_clock(own) && mostly(own, &is_hour));
-        let (is_packed, minute) = (clock.is_some_and(is_packed), hour.and(part(PARTS[4])));
-        let minute = minute.filter(|own| {
-            hour == own.checked_sub(1) && cells(*own).all(|cell| cell.parse::<u8>().is_ok())
-        });
-        let is_loose = clock.is_some_and(|own| is_loose(own) && !mostly(own, &is_fraction))
-            || hour.and(half_of_day).is_some();
-        columns.extend(clock.or(hour).into_iter().chain(minute).chain(half_of_day));
-        Self { columns, is_packed, is_loose, repeats: vec![] }
+        let (clock, form) = sample.time_of_day(&date);
+        Self { columns: [date, clock, Vec::from_iter(half_of_day)].concat(), repeats: vec![], form }
     }
 
     /// None if the table has no times.
     pub fn time_of(&self, cells: &[String]) -> Result<Option<Written>, String> {
         let cell = |column: &usize| cells.get(*column).map_or("", String::as_str);
         let parts = Vec::from_iter(self.columns.iter().map(cell));
-        let whole = || times::parse(parts.join(" ").trim());
         let parsed = match parts[..] {
             [] => return Ok(None),
+            [only] => times::parse(only),
             [date, ..] if times::lacks_year(date) => None,
-            [year, month, day, clock] if self.is_packed || self.is_loose => {
-                times::parse(&format!("{year} {month} {day} {}", self.plain(&[clock])))
-            }
-            [date, ref clock @ ..] if !clock.is_empty() => match times::parse(date) {
-                // A database writes a date as its midnight.
-                Some(own) if own.clock.unwrap_or(0) == 0 => {
-                    let clock = self.plain(clock);
-                    let joined =
-                        own.clock.is_none().then(|| times::parse(format!("{date} {clock}").trim()));
-                    joined.unwrap_or_else(|| own.with_clock(&clock).or(Some(own)))
-                }
-                _ => whole(),
-            },
-            _ => whole(),
+            _ => self.joined(&parts),
         };
         parsed.map(Some).ok_or_else(|| times::fault_of(&parts.join(" ")))
+    }
+
+    fn joined(&self, parts: &[&str]) -> Option<Written> {
+        let is_apart = parts.len() > 2 && parts[0].len() <= 4 && parts[1].len() <= 9;
+        let (date, clock) = parts.split_at(if is_apart { 3 } else { 1 });
+        let (date, clock) = (date.join(" "), self.plain(clock));
+        match times::parse(&date) {
+            // A database writes a date as its midnight.
+            Some(own) if own.clock == Some(0) => own.with_clock(&clock).or(Some(own)),
+            Some(own) if self.form == Form::Fraction => own.with_clock(&clock),
+            _ => times::parse(format!("{date} {clock}").trim()),
+        }
     }
 
     /// The cells of a time of day, as a clock would show them.
     fn plain(&self, cells: &[&str]) -> String {
         let text = cells.join(" ");
-        match (cells, WORDS.loose_clock.captures(&text)) {
-            ([packed, half @ ..], _) if self.is_packed && packed.is_ascii() => {
+        let counts = cells.iter().take_while(|cell| cell.parse::<u16>().is_ok()).count();
+        let (counts, half) = (&cells[..counts], cells[counts..].concat());
+        match (self.form, counts) {
+            (Form::Packed, [packed]) => {
                 let digits = format!("{packed:0>4}");
                 let (hour, minute) = digits.split_at(digits.len() - 2);
-                format!("{hour}:{minute} {}", half.concat())
+                format!("{hour}:{minute} {half}")
             }
-            (_, Some(found)) if self.is_loose => {
+            (Form::Loose, [hour]) => format!("{hour}:00 {half}"),
+            (Form::Loose, [hour, rest @ ..]) => {
+                format!(
+                    "{hour}{} {half}",
+                    String::from_iter(rest.iter().map(|own| format!(":{own:0>2}")))
+                )
+            }
+            (Form::Loose, []) if let Some(found) = WORDS.loose_clock.captures(&text) => {
                 let [minute, half] =
                     ["minute", "half"].map(|own| found.name(own).map(|own| own.as_str()));
                 format!("{}:{} {}", &found[1], minute.unwrap_or("00"), half.unwrap_or_default())
-            }
-            ([hour, minute, half @ ..], _) if minute.parse::<u8>().is_ok() => {
-                format!("{hour}:{minute:0>2} {}", half.concat())
             }
             _ => text,
         }
