@@ -15,9 +15,11 @@ use smartfarm_schemas::zones::Zone;
 use smartfarm_sensors::Words;
 pub(crate) use units::{Measure, Sort, measures};
 
-use crate::sensors::{as_typed, blank, take_zones};
+use crate::sensors::{as_typed, take_zones};
 
 const MOST_SCALED: usize = 4;
+/// In litres. More is a tank.
+const LARGEST_PACK: f64 = 5.0;
 
 static ASKS_HOW_MUCH: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -27,15 +29,17 @@ static ASKS_HOW_MUCH: LazyLock<Regex> = LazyLock::new(|| {
 static JUDGES: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"\b(ok|okay|safe|too|enough|right|is|can)\b|괜찮|[도면] ?[돼되될]|맞[나아]|너무|충분")
 });
-/// A part or a multiple of the tank or the ground, which the sum would pass over.
+/// A part or a multiple of a measure, which stands as §, or of a zone, which is blanked.
 static SHARE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"\b(half|halves|third|quarter|twice|double|split|divid\w+|tanks|tankfuls|loads|knapsacks|sprayers|barrels|drums|batches|dressings)\b(?<named> of it)?|절반|\b반([이에만을은통]\S*|\b)|나[눠누]\S*|분할|(\b[2-9]|두|세|네|다섯) ?(개|통|번|회|탱크)",
+        r"\b(half|third|quarter)( of)?( an?| the| my)? (§|tank|  )|\b(double|split|divid\w+)\b|\b([2-9]|[1-9][0-9]) (x )?(§ ?)?(tank|tankful|load|knapsack|sprayer|barrel|drum|bottle|bag|pack)s|절반|§ ?([통병]|탱크)?[의에]? ?반([이에만을은통병 ]|$)|나[눠누]|분할|(\b[2-9]|두|세|네|다섯) ?(통|병|봉|탱크|개[^월])|§ ?([2-9]|두|세) ?번[^째]",
     )
 });
-static ASKS_WATER: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"how (much water|many (lit|gal))|물[은을이]? ?(얼마|몇)|몇 ?(리터|말)")
-});
+static ASKS_WATER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"how (much|many \w+ of) water|물[은을이]? ?(얼마|몇)"));
+/// Its one volume is of water, and not of a product.
+static OF_WATER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"§ ?(of water|tank|sprayer|knapsack|분무기|통|탱크|에)|물 ?§"));
 static SEASON: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"season|\b(in )?total\b|per (year|crop)|annual|whole crop|총 ?(시비|사용|소요)?량|총 |전량|연간|작기|표준 ?시비량|합계",
@@ -195,26 +199,25 @@ pub fn dose(request: &AskRequest, zones: &[(&ZoneId, &Zone)]) -> Result<Report, 
     let (zone, (mut found, mut left)) =
         (zones.iter().find(|(own, _)| Some(*own) == id).copied(), rates(&text));
     // "13 mL per 20 L, for 600 L?" asks without saying so.
-    let mut words_left = text.clone();
-    measures(&text).into_iter().for_each(|own| blank(&mut words_left, own.span));
-    let is_bare =
-        words_left.split_whitespace().count() <= 6 && !JUDGES.is_match(&text) && !found.is_empty();
+    let mut outline = text.clone();
+    measures(&text).into_iter().rev().for_each(|own| outline.replace_range(own.span, "§"));
+    let is_bare = outline.replace('§', " ").split_whitespace().count() <= 6
+        && !JUDGES.is_match(&text)
+        && !found.is_empty();
     if !ASKS_HOW_MUCH.is_match(&text) && !is_bare {
         return Err(Scale::default());
     }
-    // "Half of it, 0.5 acres" has its own figure.
-    let share =
-        SHARE.captures_iter(&words_left).find(|own| own.name("named").is_none() || left.is_empty());
-    if let Some(share) = share {
-        let question_back = Some(say!(words, "dose-not-understood", unread = share[0].to_owned()));
-        let is_sum = !found.is_empty() && (!left.is_empty() || !named.is_empty());
-        return if is_sum {
-            Ok(Report { question_back, ..Default::default() })
-        } else {
-            Err(Scale::default())
+    if let Some(share) = SHARE.find(&outline) {
+        let unread = Vec::from_iter(share.as_str().split(['§', ' ']).filter(|own| !own.is_empty()))
+            .join(" ");
+        let question_back = Some(say!(words, "dose-not-understood", unread));
+        return match !found.is_empty() && (!left.is_empty() || !named.is_empty()) {
+            true => Ok(Report { question_back, ..Default::default() }),
+            false => Err(Scale::default()),
         };
     }
-    if let Some(line) = water_for(&found, &left, words.0).filter(|_| ASKS_WATER.is_match(&text)) {
+    let asks_water = ASKS_WATER.is_match(&outline) && !OF_WATER.is_match(&outline);
+    if let Some(line) = water_for(&found, &left, words.0).filter(|_| asks_water) {
         let mut report = Report { is_answer: true, ..Default::default() };
         report.say(line);
         return Ok(report);
@@ -269,12 +272,12 @@ pub fn dose(request: &AskRequest, zones: &[(&ZoneId, &Zone)]) -> Result<Report, 
     Ok(Report { is_answer: true, ..report })
 }
 
-/// The water that dilutes a pack of a product. Litres would be the tank's, and no pack's.
+/// The water that dilutes a pack of a product.
 fn water_for(rates: &[Rate], left: &[Measure], language: Language) -> Option<String> {
     let ([Rate { told: rate, amount: dilution, .. }], [pack]) = (rates, left) else { return None };
     let grams = match pack.sort {
         Sort::Mass => pack.values,
-        Sort::Volume if pack.values[1] < 1.0 => pack.values.map(|own| own * 1000.0),
+        Sort::Volume if pack.values[1] <= LARGEST_PACK => pack.values.map(|own| own * 1000.0),
         _ => return None,
     };
     let ([parts, most], whole) = (dilution.values, Measure::shown(pack.sort, pack.values));
@@ -366,6 +369,12 @@ mod tests {
             ("How much is 2,5 g per litre for 1,000 L?", "2.5 g × 1000 L ÷ 1 L = 2.5 kg"),
             ("How much water for 100 ml at 1:1000?", "100 mL × 1000 = 100 L"),
             ("스위치 500ml로 2000배면 물 몇 리터?", "500 mL × 2000 = 1000 L"),
+            ("모벤토 1리터로 2000배면 물 몇 리터?", "1 L × 2000 = 2000 L"),
+            ("How many litres at 1:1000 for 800 ml of water?", "800 mL ÷ 1000 = 0.8 g"),
+            ("500ml 분무기에 1000배면 물 얼마에 약 얼마 넣어?", "500 mL ÷ 1000 = 0.5 g"),
+            ("두 번째 방제인데 2000배 500리터 얼마야?", "500 L ÷ 2000 = 250 g"),
+            ("정식 2개월 됐는데 1000배로 500리터면 얼마?", "500 L ÷ 1000 = 500 g"),
+            ("Our tanks are 500 L. How much at 1:1000 for the third spray?", "= 500 g"),
             ("2천배로 5백리터면 몇 그램?", "500 L ÷ 2000 = 250 g"),
             ("1000배로..500리터면 얼마야?", "500 L ÷ 1000 = 500 g"),
             ("How much at 1000 times for 500 L?", "500 L ÷ 1000 = 500 g"),
@@ -404,6 +413,9 @@ mod tests {
             "500리터 반 통에 1000배면 얼마?",
             "20리터 통 3개에 1000배면 몇 그램?",
             "1000배로 한 말 반이면 얼마?",
+            "How much water for two 100 ml bottles at 1:1000?",
+            "100g짜리 3봉지 2000배면 물 몇 말이야?",
+            "100ml 반병 1000배면 물 얼마?",
             "10a당 20kg 세 번 나눠 주면 2동 한 번에 얼마?",
         ] {
             let report = asked(question).unwrap();

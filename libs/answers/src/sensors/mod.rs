@@ -18,7 +18,7 @@ pub use alarms::reacted;
 pub use brief::{Survey, brief};
 pub use check::Manuals;
 pub use question::{Aim, SensorQuestion, named_zone};
-pub(crate) use question::{as_typed, blank, names_every_zone, says_something, take, take_zones};
+pub(crate) use question::{as_typed, blank, looks_beyond_here, says_something, take, take_zones};
 pub use report::report;
 pub use week::weekly_report;
 pub(crate) use window::Window;

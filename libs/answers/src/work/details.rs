@@ -26,16 +26,17 @@ struct Cues {
     other_time: Regex,
     year: Regex,
     filler: Regex,
-    /// "30 boxes of 2 kg" and "3키로 반" change the figure beside them.
-    multiplier: Regex,
+    /// Before and after an amount, as in "30 boxes of 2 kg" and "3키로 반".
+    multipliers: [Regex; 2],
 }
 
-static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
+static CUES: LazyLock<Cues> = LazyLock::new(|| {
+    Cues {
     time_of_day: pattern(
-        r"\b((before|after) (lunch|breakfast)|morning|afternoon|evening|earlier|first thing)\b|\b(아침|오전|오후|저녁|점심|낮|아까)(에|때| ?전에?| ?후에?)?\b",
+        r"\b((before|after) (lunch|breakfast)|morning|afternoon|evening|earlier|first thing)\b|\b(아침|오전|오후|저녁|점심|낮|아까|좀|조금)(에|때|까지| ?전에?| ?후에?)?\b|전에\b",
     ),
     other_time: pattern(
-        r"\b(ago|night|week(end)?|month|other day|christmas|easter|new year\w*)\b|[0-9] ?일|\b(밤|주말|전에|지난|저번|엊그제|며칠|크리스마스|성탄|설날|추석)",
+        r"\b(ago|night|week(end)?|month|other day|christmas|easter|new year\w*)\b|[0-9] ?일|\b(밤에?\b|주말|[주달] ?전|지난|저번|엊그제|며칠|크리스마스|성탄|설날|추석)",
     ),
     year: pattern(
         r"(?i)20[0-9]{2} ?[-./년]|[a-z0-9],? 20[0-9]{2}\b(?:[ ,.]+[a-km-z]|\W*$)|last year|작년",
@@ -43,10 +44,15 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
     filler: pattern(
         r"\b(with|at|in|on|of|for|against|the|some|tank|water|mix|dilution|diluted|total|about|again|also|too|fertili[sz]er)\b|(^| )(에|에서|에다|으?로|을|를|은|는|이|가|해서|타서|희석\S*|농?약[을은]?|총|정도|물|또|다시|내가|제가|때문에|비료[를는]?)\b",
     ),
-    multiplier: pattern(r"[0-9]|\b(half|dozen|each|반|두|세|네|다섯|열)\b|짜리|씩"),
+    multipliers: [
+        r"([0-9]|dozen) +(\w+ +)?(of|x|at) *$|(상자|박스|개)(당|에) *$",
+        r"^ ?(짜리|씩|each|반\b|(boxes|crates|trays)\b|(상자|박스)? ?([0-9]+|두|세|네|다섯|열) ?(박스|상자|개|통|콘티))",
+    ]
+    .map(pattern),
+}
 });
 
-pub(super) fn is_mixture(text: &str) -> bool {
+fn is_mixture(text: &str) -> bool {
     [" and ", "랑 ", "하고 ", "+", "섞"].iter().any(|word| text.contains(word))
 }
 
@@ -59,10 +65,12 @@ impl Diary<'_> {
         sentence: &str,
         zone: &Zone,
     ) -> Option<Time> {
+        if CUES.other_time.is_match(rest) {
+            return None;
+        }
         take(rest, &CUES.time_of_day);
         let (now, range) = (self.now.0, |own: &Window| own.range(self.now, zone));
         let time = match windows {
-            _ if CUES.other_time.is_match(rest) => return None,
             [] | [Window::Now | Window::Tonight] => now,
             [own @ (Window::Hour { .. } | Window::HourOf(..))] => {
                 let both = [range(own), range(&own.after_noon())].into_iter();
@@ -124,18 +132,31 @@ impl Diary<'_> {
 /// Returns whether each measure has found its field.
 fn take_amounts(entry: &mut Entry, rest: &mut String) -> Result<bool, Missing> {
     let (found, is_harvest, mut is_whole) = (measures(rest), entry.kind == Work::Harvest, true);
-    // In "10 g per 20 L" the grams are no amount that was used.
-    let is_rate = found.iter().any(|own| own.is_basis);
-    for Measure { sort, values: [value, high], is_basis, span } in found {
+    let said = rest.clone();
+    for (at, Measure { sort, values: [value, high], is_basis, span }) in
+        found.iter().cloned().enumerate()
+    {
+        // In "10 g per 20 L" and "10a당 200L", the amount is not what was used.
+        let is_basis_at = |at: Option<usize>, is_korean| {
+            found.get(at?).filter(|own| {
+                own.is_basis && said[own.span.clone()].ends_with(['당', '준']) == is_korean
+            })
+        };
+        let is_rate =
+            is_basis_at(Some(at + 1), false).or(is_basis_at(at.checked_sub(1), true)).is_some();
+        let [before, after] = &CUES.multipliers;
+        if is_harvest && (before.is_match(&said[..span.start]) || after.is_match(&said[span.end..]))
+        {
+            return Err(Missing::Amount);
+        }
         let (field, value, unit) = match sort {
-            _ if is_basis || value != high => (None, value, None),
-            Sort::Dilution | Sort::Count if is_harvest => return Err(Missing::Amount),
+            _ if is_basis || is_rate || value != high => (None, value, None),
+            Sort::Dilution if is_harvest => (None, value, None),
             Sort::Volume if is_harvest && rest[span.clone()].contains('톤') => {
                 (Some(&mut entry.amount), value, Some("kg"))
             }
             Sort::Dilution => (Some(&mut entry.dilution), value, None),
-            Sort::Volume if value >= 1.0 && !is_rate => (Some(&mut entry.volume_l), value, None),
-            _ if is_rate => (None, value, None),
+            Sort::Volume if value >= 1.0 => (Some(&mut entry.volume_l), value, None),
             Sort::Volume => (Some(&mut entry.amount), value * 1000.0, Some("mL")),
             Sort::Mass if value >= 1000.0 || is_harvest => {
                 (Some(&mut entry.amount), value / 1000.0, Some("kg"))
@@ -150,8 +171,5 @@ fn take_amounts(entry: &mut Entry, rest: &mut String) -> Result<bool, Missing> {
         entry.unit = unit.map(str::to_owned).or(entry.unit.take());
         blank(rest, span);
     }
-    match is_harvest && entry.amount.is_some() && CUES.multiplier.is_match(rest) {
-        true => Err(Missing::Amount),
-        false => Ok(is_whole),
-    }
+    Ok(is_whole)
 }

@@ -54,8 +54,9 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
         r"\b(can|could|may|shall|should|do) (i|we|ah|he|she|they|the|my|our)\b|\b(ok(ay)?|all ?right|safe|mind if|harm|allowed|good (to|2) go|yes or no|yeah|reckon|stopping)\b|[도면] ?(안 ?)?(돼|되|될|됩|쓰)|괜찮|상관 ?없|할까|까요|가능|ㄱㄴ|겠[지소나]|따요",
     ),
     nearby: pattern(r"\b(these|this|now|house|hoose|tunnel|inside)\b|하우스|온실|이거|여그|요기"),
+    // Blanks are left of a zone's name.
     elsewhere: pattern(
-        r"\b(others?|except|apart from|besides|but|rest|else\w*|next door|neighbou?r\w*)\b|말고|빼고|제외|외에|다른|나머지|옆",
+        r"\b(an)?other +((green)?house|zone|ones)|\b(others|elsewhere|next door)\b|\b(except|apart from|besides|other than|but)( for| in)? {4}| {3}(말고|빼고|제외|외에)|(다른|나머지|옆) ?(동|하우스|온실|데|곳)",
     ),
     later: pattern(r"\b(tomorrow|next|weekend)\b|내일|모레|다음|주말"),
     spraying: pattern(
@@ -85,7 +86,7 @@ impl Diary<'_> {
         // There are more ways to say "pick" and "go in" than any list holds.
         let may_mean_either = CUES.permission.is_match(text)
             && !is_for_manuals
-            && (is_placed || said.askers_zone.is_some() || CUES.nearby.is_match(text));
+            && (is_placed || !said.implied.is_empty() || CUES.nearby.is_match(text));
         if !(picks || enters || is_plain || may_mean_either) {
             return None;
         }
@@ -156,6 +157,7 @@ impl Diary<'_> {
                 .iter()
                 .all(|own| own.is_of_hours() || matches!(own, Window::Now | Window::Today));
         let says_no = !barred.is_empty()
+            && (free.is_empty() || !is_plain)
             && is_of_now
             && (picks || enters)
             && asks_leave

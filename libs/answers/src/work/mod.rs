@@ -13,13 +13,12 @@ use smartfarm_schemas::advice::Report;
 use smartfarm_schemas::api::AskRequest;
 use smartfarm_schemas::ids::ZoneId;
 use smartfarm_schemas::journal::{Entry, Work, product_key};
-use smartfarm_schemas::log::EntityKind;
 use smartfarm_schemas::time::Time;
 use smartfarm_schemas::zones::Zone;
 use smartfarm_sensors::Words;
 pub use statement::{Confirmation, confirmation};
 
-use crate::sensors::{Window, as_typed, blank, names_every_zone, take_zones};
+use crate::sensors::{Window, as_typed, blank, looks_beyond_here, take_zones};
 
 pub struct Diary<'a> {
     pub book: &'a Book,
@@ -35,8 +34,8 @@ struct Said {
     /// Those that it names.
     zones: Vec<ZoneId>,
     strange_zone: Option<String>,
-    /// None if it speaks of every zone, or of a crop that the asker's does not grow.
-    askers_zone: Option<ZoneId>,
+    /// Those that it means if it names none.
+    implied: Vec<ZoneId>,
     windows: Vec<Window>,
     /// One that the list or the journal has, by its name there.
     product: Option<String>,
@@ -94,40 +93,43 @@ impl Diary<'_> {
         let product = product.map(|(_, own)| own);
         let ((zones, strange_zone), windows) =
             (take_zones(&mut rest, self.zones), Window::take_all(&mut rest));
-        let askers_zone = askers_zone.filter(|id| !self.looks_beyond(id, &rest)).cloned();
+        let implied = askers_zone.map(|id| self.implied(id, &rest)).unwrap_or_default();
         Said {
             words: Words(Language::of_asker(sentence)),
             rest,
             zones,
             strange_zone,
-            askers_zone,
+            implied,
             windows,
             product,
         }
     }
 
-    fn looks_beyond(&self, id: &ZoneId, text: &str) -> bool {
-        let crop_of = |zone: &Zone| self.glossary.crop_id(zone.crop.as_deref()?);
-        let grown = self.zones.iter().find(|(own, _)| *own == id).and_then(|(_, own)| crop_of(own));
-        let is_elsewhere = |crop: &String| {
-            grown.as_ref() != Some(crop)
-                && self.zones.iter().any(|(_, zone)| crop_of(zone).as_ref() == Some(crop))
+    /// The asker's zone, unless it speaks of every zone, of "there", or of a crop that grows only elsewhere.
+    fn implied(&self, askers: &ZoneId, text: &str) -> Vec<ZoneId> {
+        if looks_beyond_here(text) {
+            return self.zones.iter().map(|(id, _)| (*id).clone()).collect();
+        }
+        let is_here = text.contains("여기")
+            || text.split(|c: char| !c.is_alphabetic()).any(|own| own == "here");
+        let named = if is_here { vec![] } else { self.glossary.find_entities(text) };
+        let grows_it = |zone: &Zone| {
+            let grown = zone.crop.as_deref().and_then(|own| self.glossary.crop_id(own));
+            named.iter().any(|own| Some(&own.entity.id) == grown.as_ref())
         };
-        let named = self.glossary.find_entities(text);
-        names_every_zone(text)
-            || named
-                .iter()
-                .any(|own| own.entity.kind == EntityKind::Crop && is_elsewhere(&own.entity.id))
+        let growers =
+            self.zones.iter().filter(|(_, zone)| grows_it(zone)).map(|(id, _)| (*id).clone());
+        Some(Vec::from_iter(growers))
+            .filter(|all| !all.is_empty() && !all.contains(askers))
+            .unwrap_or_else(|| vec![askers.clone()])
     }
 
-    /// Those that it names, or else the asker's, or else all.
+    /// Those that it names, or else those that it implies, or else all.
     fn meant(&self, said: &Said) -> Vec<(&ZoneId, &Zone)> {
         let own = |wanted: &[ZoneId]| {
             Vec::from_iter(self.zones.iter().copied().filter(|(id, _)| wanted.contains(id)))
         };
-        let found = [own(&said.zones), own(said.askers_zone.as_slice())]
-            .into_iter()
-            .find(|own| !own.is_empty());
+        let found = [own(&said.zones), own(&said.implied)].into_iter().find(|own| !own.is_empty());
         found.filter(|_| said.strange_zone.is_none()).unwrap_or_else(|| self.zones.to_vec())
     }
 

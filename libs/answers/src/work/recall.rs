@@ -40,6 +40,7 @@ struct Cues {
     ought: Regex,
     /// The journal does not know these of a product.
     product_type: Regex,
+    /// These change the question, though each of their words is known.
     undone: Regex,
     filler: Regex,
 }
@@ -50,7 +51,7 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
     ),
     last: pattern(r"\b(last|latest|most recent(ly)?|when)\b|(마지막|최근|언제|며칠)\S*"),
     only_last: pattern(
-        r"\b(last|latest|most recent) (time|harvest|pick|spray|feed)|how (many days|long)\b.*\b(since|ago)\b|마지막|[친딴한준은린] ?지 +(얼마|며칠)",
+        r"\b(last|latest|most recent) (time|harvest|pick|spray|feed)|how (many days|long)\b.*\b(since|ago)\b|마지막(으로|에)? +[^주날달]|[친딴한준은린] ?지 +(얼마|며칠)",
     ),
     count: pattern(r"how (many times|often)|number of|how many( \w+)?|몇 ?(번|회|차례)\S*|횟수\S*"),
     total: pattern(
@@ -60,7 +61,7 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
         r"\b(should|can|could i|may|ok|okay|safe|next|why|best|need|holds?|interval|allowed|wait)\b|괜찮|[어아해쳐]야 ?(돼|되|하|해|할)|[도면] ?(돼|되|될|괜찮)|수 ?있|좋|다음|왜|방법|제한|가능",
     ),
     product_type: pattern(r"(fung|insect)icide|살[균충]제"),
-    undone: pattern(r"\b[안못] ?(친|뿌린|준|딴|한|심은)\b|않은"),
+    undone: pattern(r"\b[안못] ?(친|뿌린|준|딴|한|심은)\b|않은|마지막 ?[주달]"),
     filler: pattern(
         r"\b(did|was|were|last|time|times|products?|used?|done|get|got|put|give|given|show|list|tell|remind|journal|records?|history|log(ged)?|far|date|day|anything|crop|houses?|kg|rate|dilution|exactly|remember|please|recent\w*|go|went|take|taken|took|out|ago|long|since|days|across|come|came|names?|which|everything|each|could|would|like|check|find|pull|look|weight|work|out|apply|most|round|into|here|total|farm|whole|wants?|know|many|kilos?|our|all|fruit|entries|entry|sum|up)\b|(뭐|뭘|뭔|무슨|어떤|기록|일지|이력|내역|알려|보여|말해|했|한|됐|였|이야|있|날짜|날이|좀|혹시|우리|여기|하우스|제일|가장|확인|궁금|주세|몇|배|썼|쓴|사용|줬|준|거|게|건|적|때|지|기억|나요|인가|가물|이름|종류|합[쳐치]|부탁|돈|돌[았아]|뭐뭐|전부|목록|정리|쭉|불러|들어|나온|둘|각각|정확|대충|며칠|일자|날|여태|농장|전체|간|이때|그동안|지금껏|더라|내가|제가|저희|동안|나왔|돼|되)\S*|\b(에|에서|에는|은|는|이|가|을|를|도|로|으로|요|야|다|고|일|의|랑|엔|날|그|안|줘|중)\b",
     ),
@@ -77,6 +78,10 @@ impl Diary<'_> {
         }
         let [wants_total, only_last, names_type] =
             [&CUES.total, &CUES.only_last, &CUES.product_type].map(|cue| cue.is_match(&rest));
+        let only_last = only_last
+            && !["times", "total", "in all", "총", "몇 번", "몇번"]
+                .iter()
+                .any(|word| rest.contains(word));
         // Blanks are left of the product or the time that followed it.
         let is_ordered = rest.contains("before   ");
         let undone = CUES.undone.find(&rest).map(|own| own.as_str().to_owned());
@@ -194,7 +199,9 @@ impl Diary<'_> {
 
 fn take_kinds(rest: &mut String) -> Vec<Work> {
     // Fertiliser is "applied" too.
-    let is_of_feed = KINDS[Work::Feed as usize].is_match(rest) && !names_pesticide(rest);
+    let is_of_feed = KINDS[Work::Feed as usize].is_match(rest)
+        && !names_pesticide(rest)
+        && !["spray", "chemical", "방제"].iter().any(|word| rest.contains(word));
     let named = Work::ALL.into_iter().filter(|own| take(rest, &KINDS[*own as usize]).is_some());
     named.filter(|own| *own != Work::Spray || !is_of_feed).collect()
 }

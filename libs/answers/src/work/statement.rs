@@ -10,7 +10,7 @@ use smartfarm_schemas::ids::ZoneId;
 use smartfarm_schemas::journal::{Entry, Hold, HoldKind, Work};
 use smartfarm_sensors::Words;
 
-use super::details::{Missing, is_mixture};
+use super::details::Missing;
 use super::{Diary, Said};
 use crate::doses::measures;
 use crate::sensors::{as_typed, take};
@@ -31,10 +31,13 @@ static TOLD: LazyLock<[Regex; 5]> = LazyLock::new(|| {
 });
 
 struct Cues {
-    /// It asks, denies or plans.
+    /// It asks or denies.
     not_done: Regex,
+    /// Beside a noun such as 방제, these make a plan or a question.
+    not_now: Regex,
     /// The same verbs are used of pruning, watering and putting up nets.
     other_job: Regex,
+    fetched: Regex,
     finished: Regex,
     pesticide: Regex,
     fertiliser: Regex,
@@ -42,16 +45,16 @@ struct Cues {
 
 static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
     not_done: pattern(
-        r"(?i)\?|\b(what|when|how|why|which|can|should|is it|but|not|no +[a-z]\w*|nothing|none|never|tomorrow)\b|언제|얼마|뭐|뭘|몇|왜|어떻|무슨|어디|\b[안못] |[안못][쳤뿌땄줬심했]|미(발견|방제|수확)|[는은]데|내일|모레|다음|예정|계획|최근|마지막 ?(방제|수확|시비|살포)",
+        r"(?i)\?|\b(what|when|how|why|which|can|should|is it|but|not|never|tomorrow|(\w+ed|found|saw) +(no|nothing|none))\b|언제|얼마|뭐|뭘|몇|왜|어떻|무슨|어디|\b[안못] |[안못][쳤뿌땄줬심했]|미(발견|방제|수확)|[는은]데",
     ),
+    not_now: pattern(r"내일|모레|다음|최근|마지막"),
     other_job: pattern(
-        r"picked (up|off|out)|\b(leaves|shoots|suckers|traps?|weeds)\b|\b(곁?순|잎|하엽|꽃|줄|망|비닐|물)[을만]?\b|차광|방충망|트랩|끈끈이",
+        r"\b(leaves|shoots|suckers|traps?|weeds)\b|\b(곁?순|잎|하엽|꽃|줄|망|비닐|물)[을만]?\b|차광|방충망|트랩|끈끈이",
     ),
-    finished: pattern(r"ed\b|[땄했함]|완료"),
+    fetched: pattern(r"picked (up|off|out)"),
+    finished: pattern(r"[a-z]|[쳤렸줬었땄했함됐였]|완료"),
     // Before a number, 약 is "about".
-    pesticide: pattern(
-        r"spray|chemical|(fung|insect|pest)icide|방제|농약|살[균충]제|\b약(을| +[^ 0-9])",
-    ),
+    pesticide: pattern(r"(fung|insect|pest)icide|농약|살[균충]제|\b약(을| +[^ 0-9])"),
     fertiliser: pattern(r"\b(fertili[sz]er|compost|manure|urea)\b|비료|퇴비|거름|요소"),
 });
 
@@ -122,11 +125,12 @@ impl Diary<'_> {
         let is_pointed = !said.zones.is_empty()
             || said.strange_zone.is_some()
             || (kind != Work::Scouting && (is_specific || !said.windows.is_empty()));
-        let is_other_job = kind != Work::Scouting
-            && CUES.other_job.is_match(&said.rest)
-            && !(kind != Work::Harvest && is_specific);
-        // "어제 1동 수확 기록" asks for the record.
-        let is_heading = kind == Work::Harvest && !is_specific && !CUES.finished.is_match(verb);
+        let is_other_job = CUES.fetched.is_match(&said.rest)
+            || (kind != Work::Scouting && !is_specific && CUES.other_job.is_match(&said.rest));
+        // "내일 1동 방제" is a plan, and "어제 1동 수확 기록" asks for the record.
+        let is_heading = !CUES.finished.is_match(verb)
+            && (CUES.not_now.is_match(sentence)
+                || (!is_specific && verb.trim_end().ends_with("기록")));
         let is_told = !CUES.not_done.is_match(sentence) && !is_other_job && !is_heading;
         if !is_told || !is_pointed || self.zones.is_empty() {
             return None;
@@ -138,12 +142,23 @@ impl Diary<'_> {
         let Some(time) = self.take_time(&mut rest, &said.windows, sentence, zone) else {
             return Some(Err(say!(words, "which-day")));
         };
-        let kind = kind_meant(kind, verb, sentence);
+        let kind = if kind == Work::Feed && is_drench(sentence) { Work::Spray } else { kind };
         let mut entry =
             Entry { product: said.product.clone(), ..Entry::new(id.clone(), kind, time) };
         if kind == Work::Scouting {
             entry.target = Some(rest[self.glossary.trouble_in(&rest)?.span].to_owned());
             return Some(Ok(Entry { note: Some(sentence.to_owned()), ..entry }));
+        }
+        // A fertiliser is "applied" too. Any other word may name a product that holds.
+        if ["applied", "뿌렸"].iter().any(|word| verb.contains(word))
+            && CUES.fertiliser.is_match(sentence)
+            && !is_drench(sentence)
+            && let Ok(feed) =
+                self.filled(Entry { kind: Work::Feed, ..entry.clone() }, rest.clone(), sentence)
+            && feed.note.is_none()
+            && feed.product.as_ref().is_none_or(|own| CUES.fertiliser.replace(own, "").is_empty())
+        {
+            return Some(Ok(feed));
         }
         Some(self.filled(entry, rest, sentence).map_err(|missing| match missing {
             Missing::Product => say!(words, "which-product"),
@@ -156,21 +171,9 @@ pub(super) fn names_pesticide(text: &str) -> bool {
     CUES.pesticide.is_match(text)
 }
 
-/// A pesticide is "given" too, and a fertiliser "applied".
-fn kind_meant(kind: Work, verb: &str, sentence: &str) -> Work {
+/// A pesticide is "given" too.
+fn is_drench(sentence: &str) -> bool {
     let mut typed = as_typed(sentence);
     measures(&typed).into_iter().rev().for_each(|own| typed.replace_range(own.span, "0"));
-    match kind {
-        Work::Feed if names_pesticide(&typed) => Work::Spray,
-        // In a mixture, the other product may be one that holds.
-        Work::Spray
-            if CUES.fertiliser.is_match(&typed)
-                && ["applied", "뿌렸"].iter().any(|word| verb.contains(word))
-                && !names_pesticide(&typed)
-                && !is_mixture(&typed) =>
-        {
-            Work::Feed
-        }
-        _ => kind,
-    }
+    names_pesticide(&typed)
 }

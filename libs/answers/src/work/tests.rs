@@ -214,6 +214,12 @@ fn a_pesticide_that_was_given_is_a_spray_and_no_feed() {
     assert_eq!(kind("2동에 농약 스미렉스 1000배 줬어"), Work::Spray);
     assert_eq!(kind("Applied 20 kg of fertiliser in house 2"), Work::Feed);
     assert_eq!(kind("2동에 비료 20kg 뿌렸어"), Work::Feed);
+    assert_eq!(kind("Fed house 2 5 kg of chemical fertiliser"), Work::Feed);
+    for sentence in ["Applied Confidor with urea in house 2", "2동에 테부코에 요소 타서 뿌렸어"]
+    {
+        let entry = reply(sentence).unwrap().entry;
+        assert!(entry.is_none_or(|own| own.kind == Work::Spray), "{sentence}");
+    }
     assert_eq!(kind("Applied Sumilex in house 2"), Work::Spray);
     assert_eq!(kind("2동에 칼슘 약 500리터 줬어"), Work::Feed);
     assert_eq!(kind("2동에 액비 약 두 말 줬어"), Work::Feed);
@@ -232,12 +238,20 @@ fn the_all_clear_of_one_house_does_not_stand_for_others() {
         "오이 오늘 따도 돼?",
         "2동 말고 다른 동은 따도 돼?",
         "1~2동 수확해도 돼?",
+        "Can we go in there today?",
     ] {
         let said = text_of(reply_with(Some(24.0), 1, question).unwrap());
         assert!(said.contains("Do not") || said.contains("안 됩니다"), "{question}: {said}");
     }
-    let here = text_of(reply_with(Some(24.0), 1, "Can we pick the tomatoes today?").unwrap());
-    assert!(here.starts_with("The journal shows no hold") && !here.contains("Do not"), "{here}");
+    for question in [
+        "Can we pick the tomatoes today?",
+        "It's cold but can we pick in house 2 today?",
+        "Can anyone else go in house 2 today?",
+    ] {
+        let said = text_of(reply_with(Some(24.0), 1, question).unwrap());
+        let is_free = said.starts_with("The journal shows no hold") && !said.contains("Do not");
+        assert!(is_free, "{question}: {said}");
+    }
     for range in ["Can we pick in houses 1 to 3 today?", "1동부터 3동까지 따도 돼?"] {
         assert!(said(range).contains("house 2") || said(range).contains("2동"), "{range}");
     }
@@ -341,4 +355,22 @@ fn the_last_time_is_one_entry_whatever_is_asked_of_it() {
     }
     assert!(said("Did we spray house 1 at 7 this morning?").contains("07:00 to 1 May 08:00"));
     assert!(said("When did we last spray fungicide in house 2?").contains("counts every spray"));
+}
+
+#[test]
+fn work_is_read_back_whatever_else_its_sentence_says() {
+    for (sentence, amount) in [
+        ("Picked 40 kg (8 boxes) in house 2", Some(40.0)),
+        ("Harvested house 1 - 40 kg", Some(40.0)),
+        ("Picked 20 kg of lettuce leaves in house 2", Some(20.0)),
+        ("좀 전에 2동 토마토 2명이서 20kg 땄어", Some(20.0)),
+        ("2동 계획대로 칼시니트 2kg 줬어", Some(2.0)),
+        ("오늘 2동 토마토 수확", None),
+        ("Found aphids in house 2, no damage yet", None),
+    ] {
+        let entry = reply(sentence).and_then(|own| own.entry);
+        assert_eq!(entry.map(|own| own.amount), Some(amount), "{sentence}");
+    }
+    let spray = reply("Sprayed house 2 with Sumilex at 1 g per litre, 200 L").unwrap().entry;
+    assert_eq!(spray.map(|own| (own.amount, own.volume_l)), Some((None, Some(200.0))));
 }

@@ -19,7 +19,7 @@ pub const METRICS: [(&str, &str); 20] = [
     // With no other word, a house's set temperature is that of its heating.
     (
         "heating_setpoint",
-        r"(target|set) temp\w*|temp\w* (set[ -]?point|setting|target)s?|temp\w* +(in +)?set (to|at)|(설정|세팅|셋팅|목표) ?온도|온도[는가]? +(몇 ?도로 |얼마로 )?(설정|세팅)\S*",
+        r"\bset temp\w*|temp\w* (set[ -]?point|setting)s?|temp\w* +(in +)?set (to|at)|(설정|세팅|셋팅) ?온도|온도[는가]? +(몇 ?도로 |얼마로 )?(설정|세팅)\S*",
     ),
     (
         "growing_degree_days",

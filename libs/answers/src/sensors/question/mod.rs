@@ -9,7 +9,7 @@ mod spoken;
 mod tests;
 
 use cues::CUES;
-pub(crate) use slots::{blank, names_every_zone, take, take_zones};
+pub(crate) use slots::{blank, looks_beyond_here, take, take_zones};
 use slots::{take_metrics, take_values, take_zone};
 use smartfarm_language::{Found, Glossary, Question};
 use smartfarm_schemas::alerts::Reaction;

@@ -54,10 +54,7 @@ pub fn take_zone(
         (found[0].to_owned(), house_number(&found), found.get_match().range());
     blank(rest, span);
     let has_number = |(id, zone): &&(&ZoneId, &Zone)| {
-        id.as_str().trim_matches(|c: char| !c.is_ascii_digit()).parse().ok() == number
-            || zone.names.iter().any(|name| {
-                CUES.house.captures(&as_typed(name)).is_some_and(|own| house_number(&own) == number)
-            })
+        number.is_some_and(|own| numbers_of(id, zone).contains(&own))
     };
     match zones.iter().filter(has_number).collect::<Vec<_>>()[..] {
         [(id, _)] => (Some((*id).clone()), None),
@@ -84,6 +81,7 @@ pub fn take_zones(rest: &mut String, zones: &[(&ZoneId, &Zone)]) -> (Vec<ZoneId>
             named.extend(own);
         }
     }
+    named.extend(take_range(rest, zones).unwrap_or_default());
     loop {
         match take_zone(rest, zones) {
             (None, None) => break,
@@ -94,13 +92,53 @@ pub fn take_zones(rest: &mut String, zones: &[(&ZoneId, &Zone)]) -> (Vec<ZoneId>
     (zones.iter().map(|(id, _)| (*id).clone()).filter(|id| named.contains(id)).collect(), strange)
 }
 
-pub fn names_every_zone(text: &str) -> bool {
+pub fn looks_beyond_here(text: &str) -> bool {
     static WHICH: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"\b(which|what|any) (of (the|my|our) )?((green)?house|zone)|\b(farm|anywhere|everywhere)\b|(어느|어떤) ?(동|하우스)|농장|어디",
+            r"\b(which|what|any) (of (the|my|our) )?((green)?house|zone)|\b((whole|entire|on the|across the) farm|anywhere|(in|over) there)\b|(어느|어떤) ?(동|하우스)|농장 ?전체|전체 ?농장|어디|[거저]기[ 서에]",
         )
     });
     CUES.every_zone.is_match(text) || WHICH.is_match(text)
+}
+
+fn numbers_of(id: &ZoneId, zone: &Zone) -> Vec<usize> {
+    let named =
+        zone.names.iter().filter_map(|name| house_number(&CUES.house.captures(&as_typed(name))?));
+    named.chain(id.as_str().trim_matches(|c: char| !c.is_ascii_digit()).parse().ok()).collect()
+}
+
+/// "Houses 1 to 3" and "1~3동" name house 2 as well, unless that is one zone's name.
+fn take_range(rest: &mut String, zones: &[(&ZoneId, &Zone)]) -> Option<Vec<ZoneId>> {
+    static WORDS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+        [
+            r"\b(?:green)?houses? ([0-9]+)(?: to house | (?:through|thru) (?:house )?|[~–-])([0-9]+)\b|\b([0-9]+) ?(?:동 ?)?(?:[~∼–-]|부터) ?([0-9]+) ?동(?:까지)?",
+            r"compar|differ|relative|next to|\b(vs|than)\b",
+        ]
+        .map(pattern)
+    });
+    let found = WORDS[0]
+        .captures(rest)
+        .filter(|own| !own[0].contains(" to ") || !WORDS[1].is_match(rest))?;
+    let ends =
+        Vec::from_iter(found.iter().skip(1).filter_map(|own| own?.as_str().parse::<usize>().ok()));
+    let ([first, last], span) = (<[usize; 2]>::try_from(ends).ok()?, found.get_match().range());
+    let is_a_name = zones.iter().any(|(id, zone)| {
+        let mut names = zone.names.iter().map(String::as_str).chain([id.as_str()]);
+        names.any(|name| name.contains(&format!("{first}-{last}")))
+    });
+    let within = |first, last| {
+        let has = |id, zone| numbers_of(id, zone).iter().any(|own| (first..=last).contains(own));
+        Vec::from_iter(zones.iter().filter(|(id, zone)| has(id, zone)).map(|(id, _)| (*id).clone()))
+    };
+    if is_a_name
+        || first >= last
+        || within(first, first).is_empty()
+        || within(last, last).is_empty()
+    {
+        return None;
+    }
+    blank(rest, span);
+    Some(within(first, last))
 }
 
 fn house_number(found: &regex::Captures<'_>) -> Option<usize> {

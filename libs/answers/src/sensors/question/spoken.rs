@@ -17,7 +17,7 @@ const REWORDINGS: [(&str, &str); 54] = [
     // "The last day we sprayed" is not the last 24 hours.
     (r"\blast day (we|i|you|that|when)\b", "last time $1"),
     (r"\b(at )?this time yesterday|\byesterday at this time", "24 hours ago"),
-    (r"어제 ?(이 ?시간|이맘 ?때)\S*", "24시간 전"),
+    (r"어제 ?(이 ?시간|이맘 ?때)(에는?|쯤)?", "24시간 전"),
     (r"\b(a|one|1) week ago", "7 days ago"),
     (r"일주일 ?전", "7일 전"),
     (r"\bchristmas eve\b", "dec 24"),
@@ -139,7 +139,6 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
 
 pub fn as_typed(transcript: &str) -> String {
     let mut text = transcript.to_lowercase().replace('’', "'");
-    text = with_houses_listed(&text);
     for (words, (_, typed)) in PATTERNS.rewordings.iter().zip(REWORDINGS) {
         text = words.replace_all(&text, typed).into_owned();
     }
@@ -165,31 +164,6 @@ pub fn as_typed(transcript: &str) -> String {
         None => found[0].replacen(&found[1], &sino(&found[1]).to_string(), 1),
     };
     PATTERNS.house.replace_all(&text, house).into_owned()
-}
-
-/// "Houses 1 to 3" and "1~3동" name house 2 as well.
-fn with_houses_listed(text: &str) -> String {
-    static WORDS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-        [
-            r"\b(?:green)?houses? ([0-9]{1,2}) ?(?:to|through|thru|[~–-]) ?(?:house )?([0-9]{1,2})(?: |[?.,!]|$)",
-            r"\b([0-9]{1,2}) ?(?:동 ?)?(?:[~∼–-]|부터) ?([0-9]{1,2}) ?동(?:까지)?",
-            r"compar|differ|relative|next to|\b(vs|than)\b|비교|차이|°|%|degree",
-        ]
-        .map(pattern)
-    });
-    let [english, korean, comparison] = &*WORDS;
-    let listed = |found: &Captures<'_>, name: fn(u8) -> String| {
-        let [first, last] = [1, 2].map(|at| found[at].parse::<u8>().unwrap_or_default());
-        let is_range =
-            first + 1 < last && !(found[0].contains(" to ") && comparison.is_match(text));
-        match is_range || (first < last && !found[0].contains(" to ")) {
-            true => Vec::from_iter((first..=last).map(name)).join(", ") + " ",
-            false => found[0].to_owned(),
-        }
-    };
-    let text =
-        english.replace_all(text, |found: &Captures<'_>| listed(found, |at| format!("house {at}")));
-    korean.replace_all(&text, |found: &Captures<'_>| listed(found, |at| format!("{at}동"))).into()
 }
 
 /// In "house 1 and 2" the 2 is a house, and in "house 1 with 2 kg" it is not.

@@ -125,7 +125,7 @@ impl Window {
             [
                 r"(지금|현재|오늘|여태)까지|(up )?(un)?til+ (now|today)|(up )?to (now|date|today)",
                 r"^ ?(?:(?<onward>부터|이후로?|이래)|까지)",
-                r"\b(?:(?<onward>since)|up to|(?:up )?(?:un)?till?|through) $",
+                r"\b(?:(?<onward>since)|(?<reached>g[eo]t |go |went |c[oa]me |climb\w* )?up to|(?:up )?(?:un)?till?|through) $",
                 r"chang|compar|differ|\b(vs|up|down|rise|rose|fall|fell|drop\w*)\b",
             ]
             .map(pattern)
@@ -137,7 +137,8 @@ impl Window {
         while let Some((window, span)) = Self::find(text).filter(|(_, span)| !span.is_empty()) {
             let (window, span) = window.narrowed(text, span);
             let (own, ahead) = (text[span.clone()].trim_end(), &text[..span.start]);
-            let bounds = [before.captures(ahead), after.captures(&text[span.end..])];
+            let lead = before.captures(ahead).filter(|own| own.name("reached").is_none());
+            let bounds = [lead, after.captures(&text[span.end..])];
             let is_bounded = |onward| {
                 bounds.iter().flatten().any(|word| word.name("onward").is_some() == onward)
             };
@@ -224,6 +225,15 @@ impl Window {
     /// An hour of a day, or days of a year or month.
     fn inside(&self, outer: &Self, is_adjacent: bool) -> Option<Self> {
         match (self, outer) {
+            (Self::Hour { clock, .. }, Self::PartOf(day, part)) => {
+                let is_late = matches!(part, Part::Afternoon | Part::Evening)
+                    || (*part == Part::Night && clock.hour >= 6);
+                let clock = if is_late { clock.after_noon() } else { *clock };
+                // The small hours of a night are those of the next day, or of that day.
+                (*part != Part::Night || (is_late && clock.hour > 12))
+                    .then_some(Self::HourOf(*day, Clock { may_be_pm: false, ..clock }))
+            }
+            (Self::PartOf(Day::Ago(0), Part::Dawn), Self::LastNight) => Some(self.clone()),
             (Self::Hour { clock, .. }, _) => Some(Self::HourOf(outer.day()?, *clock)),
             (Self::Days(Days::Since(day)), Self::LastYear | Self::ThisYear) if is_adjacent => {
                 Some(Self::Within(Days::One(*day), Box::new(outer.clone())).bounded(true, false))
@@ -242,6 +252,12 @@ impl Window {
         match self {
             Self::Now | Self::Tonight | Self::SincePlanting | Self::Past(_) => self,
             Self::Days(Days::Between(..) | Days::Since(_)) => self,
+            // These begin at midnight, which is where "until this morning" does.
+            Self::ThisMorning | Self::PartOf(Day::Ago(0), Part::Dawn | Part::Morning)
+                if !is_onward =>
+            {
+                self
+            }
             Self::Ago(age) if is_onward => Self::Past(age),
             Self::Days(Days::One(day)) if is_onward => Self::Days(Days::Since(day)),
             _ if is_onward => Self::Since(Box::new(self)),
@@ -253,7 +269,7 @@ impl Window {
     fn hour_in(text: &str) -> Option<(Self, Range<usize>)> {
         static HOUR_OF_DAY: LazyLock<Regex> = LazyLock::new(|| {
             pattern(
-                r"(?:yesterday |today )?(?:at|since) (?<en>[0-9]{1,2})(?::(?<en_minute>[0-5][0-9]))? ?(?:[ap]\.?m\b\.?|o'clock|this (?:morning|afternoon|evening)|last night|tonight)(?: (?:today|yesterday|this morning|last night|tonight))?|(?:(?:오늘|어제) ?)?(?:새벽|아침|오전|낮|오후|저녁|어젯밤|밤)? *(?<ko>[0-9]{1,2}) ?시(?: ?(?<ko_minute>[0-5]?[0-9]) ?분| ?(?<half>반))?(?:[에쯤경 ]|부터|$)",
+                r"(?:yesterday |today )?(?:at|since) (?<en>[0-9]{1,2})(?::(?<en_minute>[0-5][0-9]))? ?(?:[ap]\.?m\b\.?|o'clock|this (?:morning|afternoon|evening)|last night|tonight)(?: (?:today|yesterday|this morning|last night|tonight|in the (?:morning|afternoon|evening)))?|(?:(?:오늘|어제) ?)?(?:(?:새벽|아침|오전|낮|오후|저녁|어젯밤|밤)에?)? *(?<ko>[0-9]{1,2}) ?시(?: ?(?<ko_minute>[0-5]?[0-9]) ?분| ?(?<half>반))?(?:[에쯤경 ]|부터|$)",
             )
         });
         let found = HOUR_OF_DAY.captures(text)?;
