@@ -105,7 +105,7 @@ impl Diary<'_> {
         }
     }
 
-    /// The asker's zone, unless it speaks of every zone, of "there", or of a crop that grows only elsewhere.
+    /// The asker's zone, and the others if it speaks of them or of a crop that grows only there.
     fn implied(&self, askers: &ZoneId, text: &str) -> Vec<ZoneId> {
         if looks_beyond_here(text) {
             return self.zones.iter().map(|(id, _)| (*id).clone()).collect();
@@ -119,9 +119,9 @@ impl Diary<'_> {
         };
         let growers =
             self.zones.iter().filter(|(_, zone)| grows_it(zone)).map(|(id, _)| (*id).clone());
-        Some(Vec::from_iter(growers))
-            .filter(|all| !all.is_empty() && !all.contains(askers))
-            .unwrap_or_else(|| vec![askers.clone()])
+        let growers = Vec::from_iter(growers);
+        let others = if growers.contains(askers) { vec![] } else { growers };
+        [others, vec![askers.clone()]].concat()
     }
 
     /// Those that it names, or else those that it implies, or else all.

@@ -16,7 +16,7 @@ const MOST_COLUMNS: usize = 1000;
 
 pub struct Table {
     text: String,
-    layout: Layout,
+    layout: Box<Layout>,
     /// Lines of `text` that its message did not have.
     borrowed_lines: i64,
 }
@@ -34,10 +34,10 @@ impl Table {
             && let Some(text) = fixed::with_tabs(&text)
             && let Some(layout) = Layout::of(&text).filter(|own| own.is_dated)
         {
-            return Ok(Self { text, layout, borrowed_lines: 0 });
+            return Ok(Self { text, layout: layout.into(), borrowed_lines: 0 });
         }
         match layout {
-            Some(layout) => Ok(Self { text, layout, borrowed_lines: 0 }),
+            Some(layout) => Ok(Self { text, layout: layout.into(), borrowed_lines: 0 }),
             None => Err(text),
         }
     }
