@@ -47,9 +47,7 @@ static WORDS: LazyLock<Words> = LazyLock::new(|| Words {
         r"^\W*(time ?zone|시간대)[ :=]+(?<stated>(utc|gmt|kst)? ?([+−-][0-9:]+)?) *$",
     ),
     offset: pattern(r"\(([+−-][0-9:]+)\)"),
-    temperature_unit: pattern(
-        r"^\W*((temp\w*\.? )?(units?|scale)|(온도 ?)?단위)[ :=]+(?<stated>\S+) *$",
-    ),
+    temperature_unit: pattern(r"^\W*(temp\w*\.? (units?|scale)|온도 ?단위)[ :=]+(?<stated>\S+) *$"),
 });
 
 pub struct Layout {

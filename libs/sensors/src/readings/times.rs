@@ -189,24 +189,28 @@ fn since_midnight(parts: &[&str], around: &str) -> Option<i64> {
         .filter(|clock| *clock <= DAY)
 }
 
+/// In four digits.
+pub fn has_year(text: &str) -> bool {
+    static YEAR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(^|[ /.])(19|20)[0-9]{2}\b"));
+    YEAR.is_match(text)
+}
+
 /// Its hour or its offset must not be taken for the year.
 pub fn lacks_year(text: &str) -> bool {
-    static WORDS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+    static DAY_AND_MONTH: LazyLock<Regex> = LazyLock::new(|| {
         let (day, month) = ("[0-9]{1,2}", format!("(?:{})[a-z]*", MONTHS.join("|")));
         let date =
             format!(r"{day}[./-]{day}\.?|{day}월 ?{day}일|{day}[ .-]+{month}|{month}\.? {day}");
         let clock = format!(r"{day}(?:[:.시]| ?[ap]\.?m)|오[전후]");
-        [format!(r"^(?:[a-z]+,? )?(?:{date})(?:$|,? +(?:{clock}))"), r"(?:^| )[0-9]{4}\b".into()]
-            .map(|own| pattern(&own))
+        pattern(&format!(r"^(?:[a-z]+,? )?(?:{date})(?:$|,? +(?:{clock}))"))
     });
-    let is_number = || text.parse::<f64>().is_ok();
-    WORDS[0].is_match(text) && !WORDS[1].is_match(text) && !is_number()
+    DAY_AND_MONTH.is_match(text) && !has_year(text) && text.parse::<f64>().is_err()
 }
 
 /// Why it is no time.
 pub fn fault_of(text: &str) -> String {
     let date = text.rsplit_once(' ').map_or(text, |(date, _)| date);
-    match lacks_year(text) || lacks_year(date) {
+    match !has_year(text) && (lacks_year(text) || lacks_year(date)) {
         true => format!("{text:?} has no year: add it to the dates"),
         false => format!("{text:?} is not a date and time"),
     }

@@ -167,8 +167,11 @@ impl Sample<'_> {
 impl Timing {
     pub fn of(headers: &[String], rows: &[Vec<String>]) -> Self {
         let sample = Sample { headers, rows };
-        let half_of_day =
-            sample.find(|own| sample.mostly(own, |cell| WORDS.half_of_day.is_match(cell)));
+        // A column of shifts has these words too, and its noon may still be "AM".
+        let half_of_day = sample.find(|own| {
+            ["", "am pm", "ampm", "오전 오후", "오전오후"].contains(&headers[own].as_str())
+                && sample.mostly(own, |cell| WORDS.half_of_day.is_match(cell))
+        });
         let apart = DATE_PARTS.map(|names| sample.find(|own| sample.is_called(own, names)));
         let date = match (sample.dated(), apart) {
             (Some(date), _) if !sample.has_only(date, None) => {
@@ -179,10 +182,14 @@ impl Timing {
                         && sample.has_clocks(own)
                 });
                 let is_repeat = |own: &usize| {
-                    clock.is_none() && headers[*own] == headers[date] && sample.is_written(*own)
+                    clock.is_none()
+                        && headers[*own] == headers[date]
+                        && sample.is_written(*own)
+                        && !sample.has_only(*own, None)
                 };
                 let columns = [date].into_iter().chain(clock).chain(half_of_day).collect();
-                let repeats = (date + 1..headers.len()).filter(is_repeat).collect();
+                // Right beside it stands the same time by another clock.
+                let repeats = (date + 2..headers.len()).filter(is_repeat).collect();
                 return Self { columns, repeats, form: Form::Plain };
             }
             (Some(date), _) => vec![date],
@@ -211,7 +218,7 @@ impl Timing {
         let parsed = match parts[..] {
             [] => return Ok(None),
             [only] => times::parse(only),
-            [date, ..] if times::lacks_year(date) => None,
+            [date, next, ..] if times::lacks_year(date) && !times::has_year(next) => None,
             _ => self.joined(&parts),
         };
         parsed.map(Some).ok_or_else(|| times::fault_of(&parts.join(" ")))

@@ -23,6 +23,9 @@ fn every_way_of_writing_a_time_of_day_gives_that_time() {
             "2026-05-13,0:30,2026-05-14 18:00",
             "2026-05-13,15:00,2026-05-14 18:01",
         ),
+        ("Time,Shift", "2026-05-13 00:30,PM", "2026-05-13 15:00,AM"),
+        ("Time,Time", "2026-05-13 00:30,2026-05-12 15:30", "2026-05-13 15:00,2026-05-13 06:00"),
+        ("Date,Time", "13 May,2026 00:30", "13 May,2026 15:00"),
         ("Time (-10 min avg)", "2026-05-13 00:30", "2026-05-13 15:00"),
         ("Time zone: (UTC+01:00) Amsterdam\nTime", "2026-05-13 00:30", "2026-05-13 15:00"),
         ("Time (+01:00)", "2026-05-12 16:30", "2026-05-13 07:00"),
@@ -94,7 +97,7 @@ fn a_titles_unit_counts_and_so_does_a_header_that_comes_again_in_another_order()
     let titled = "Temperature unit: F\nTime,Temperature\n2026-05-13 12:00,41\n";
     assert_eq!(ranges(&parse(titled)), "air_temperature 5 5 1");
     assert_eq!(
-        ranges(&parse("Unit: C\nTime,Temp\n2026-05-13 12:00,41°F\n")),
+        ranges(&parse("Temp unit: C\nTime,Temp\n2026-05-13 12:00,41°F\n")),
         "air_temperature 5 5 1"
     );
     let restarted = "time,temp,rh\n2026-05-13 12:00,20,60\ntime,rh,temp\n2026-05-13 13:00,62,21\n";
