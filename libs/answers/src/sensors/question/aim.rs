@@ -4,9 +4,8 @@ use smartfarm_schemas::log::Period;
 use smartfarm_schemas::query::{Grouping, SUMS};
 
 use super::cues::CUES;
-use super::slots::{blank, take};
 use super::{Aim, SensorQuestion};
-use crate::sensors::window::Window;
+use crate::sensors::{Window, blank, take};
 
 /// As "the daytime mean minus the night mean" does.
 fn sets_day_against_night(text: &str) -> bool {

@@ -10,10 +10,10 @@ use smartfarm_schemas::time::DAY;
 use smartfarm_schemas::zones::Zone;
 
 use super::cues::CUES;
-use super::slots::{blank, take, take_zones};
+use super::slots::take_zones;
 use super::spoken::as_typed;
 use super::{Aim, SensorQuestion, is_about_nothing_else};
-use crate::sensors::window::Window;
+use crate::sensors::{Window, blank, take};
 
 const ALARM: &str = r"(frost |heat |서리 ?|저온 ?|고온 ?)?(alarms?|alerts?|warnings?|advisor(y|ies)|알람|경보음?|알림|주의보|경고음?)";
 

@@ -9,7 +9,7 @@ mod spoken;
 mod tests;
 
 use cues::CUES;
-pub(crate) use slots::{blank, looks_beyond_here, take, take_zones};
+pub(crate) use slots::{looks_beyond_here, take_zones};
 use slots::{take_metrics, take_values, take_zone};
 use smartfarm_language::{Found, Glossary, Question};
 use smartfarm_schemas::alerts::Reaction;
@@ -19,7 +19,7 @@ use smartfarm_schemas::query::Grouping;
 use smartfarm_schemas::zones::Zone;
 pub(crate) use spoken::as_typed;
 
-use crate::sensors::window::Window;
+use crate::sensors::{Window, blank, take};
 
 /// With more words that mean nothing to us, a question is for the manuals, though all else in it points to readings.
 const MOST_STRAY_WORDS: usize = 3;

@@ -8,7 +8,7 @@ use smartfarm_language::pattern;
 use smartfarm_schemas::time::{DAY, HOUR, MINUTE};
 
 use super::{Clock, Day, Days, Part, Window};
-use crate::sensors::blank;
+use crate::sensors::{blank, take};
 
 static NAMED: [(Window, &str); 19] = [
     (Window::WeekBeforeLast, r"(the )?week before( last)?|[지저]{2}[난번] ?주|전전 ?주|그 ?전 ?주"),
@@ -132,7 +132,7 @@ impl Window {
         });
         let [so_far, after, before, change] = &*WORDS;
         let (mut all, says_so_far) = (Vec::<Named>::new(), so_far.is_match(text));
-        crate::sensors::take(text, so_far);
+        take(text, so_far);
         let said = text.clone();
         while let Some((window, span)) = Self::find(text).filter(|(_, span)| !span.is_empty()) {
             let (window, span) = window.narrowed(text, span);
