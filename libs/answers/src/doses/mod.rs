@@ -13,7 +13,7 @@ use smartfarm_schemas::ids::ZoneId;
 use smartfarm_schemas::question::Scale;
 use smartfarm_schemas::zones::Zone;
 use smartfarm_sensors::Words;
-pub(crate) use units::{Measure, Sort, measures};
+pub(crate) use units::{Measure, Sort, measures, with_measures_as};
 
 use crate::sensors::{as_typed, take_zones};
 
@@ -199,8 +199,7 @@ pub fn dose(request: &AskRequest, zones: &[(&ZoneId, &Zone)]) -> Result<Report, 
     let (zone, (mut found, mut left)) =
         (zones.iter().find(|(own, _)| Some(*own) == id).copied(), rates(&text));
     // "13 mL per 20 L, for 600 L?" asks without saying so.
-    let mut outline = text.clone();
-    measures(&text).into_iter().rev().for_each(|own| outline.replace_range(own.span, "§"));
+    let outline = with_measures_as(&text, "§");
     let is_bare = outline.replace('§', " ").split_whitespace().count() <= 6
         && !JUDGES.is_match(&text)
         && !found.is_empty();

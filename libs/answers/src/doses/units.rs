@@ -83,6 +83,13 @@ fn spelled(words: &str) -> f64 {
     worth.into_iter().chain(ones).filter(|(word, _)| words.contains(word)).map(|(_, own)| own).sum()
 }
 
+/// With this sign in the place of each measure.
+pub fn with_measures_as(text: &str, sign: &str) -> String {
+    let mut outline = text.to_owned();
+    measures(text).into_iter().rev().for_each(|own| outline.replace_range(own.span, sign));
+    outline
+}
+
 /// In the order of the text.
 pub fn measures(text: &str) -> Vec<Measure> {
     static MEASURE: LazyLock<Regex> = LazyLock::new(|| {

@@ -12,7 +12,7 @@ use smartfarm_sensors::Words;
 
 use super::details::Missing;
 use super::{Diary, Said};
-use crate::doses::measures;
+use crate::doses::{measures, with_measures_as};
 use crate::sensors::{as_typed, take};
 
 /// In the order of `Work`: the English verb, and the Korean one that ends the sentence.
@@ -173,7 +173,5 @@ pub(super) fn names_pesticide(text: &str) -> bool {
 
 /// A pesticide is "given" too.
 fn is_drench(sentence: &str) -> bool {
-    let mut typed = as_typed(sentence);
-    measures(&typed).into_iter().rev().for_each(|own| typed.replace_range(own.span, "0"));
-    names_pesticide(&typed)
+    names_pesticide(&with_measures_as(&as_typed(sentence), "0"))
 }

@@ -274,9 +274,10 @@ impl<'a> Log<'a> {
         tracks.receipt = std::mem::take(&mut self.receipt);
         let headers = &self.layout.headers;
         // A live device keeps its name, by which it is missed when it falls silent.
-        let by_place = self.telling_place().filter(|column| {
+        let is_free = |column: &usize| {
             !tracks.is_live() && mapping_of(&headers[*column], &tracks.zone.columns).is_none()
-        });
+        };
+        let by_place = self.layout.place.filter(is_free).and_then(|_| self.telling_place());
         // Two probes may have one header, and then their place tells them apart.
         let repeat = |column: usize| {
             headers[..column].iter().filter(|other| **other == headers[column]).count()

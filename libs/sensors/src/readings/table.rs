@@ -88,16 +88,16 @@ impl Table {
     pub fn pieces(&self, bytes: usize) -> Vec<(String, u64)> {
         let cells_of = |record: &str| split(record.trim_end_matches('\n'), self.layout.delimiter);
         let is_header = |record: &str| self.layout.order_of(&cells_of(record)).is_some();
-        let by_place = self.read(None).is_ok_and(|log| log.telling_place().is_some());
+        let by_place = self.layout.place.is_some()
+            && self.read(None).is_ok_and(|log| log.telling_place().is_some());
         let line = |record: &str| match by_place && is_header(record) {
             true => self.with_place_as_device(&cells_of(record)),
             false => record.to_owned(),
         };
         // The columns stand in the order of the latest header.
         let header_with = |latest: Option<&str>| {
-            let own = records(self.header())
-                .map(|own| latest.filter(|_| is_header(own)).unwrap_or(own).to_owned());
-            String::from_iter(own.map(|own| line(&own)))
+            let current = |own| latest.filter(|_| is_header(own)).unwrap_or(own);
+            String::from_iter(records(self.header()).map(current).map(line))
         };
         let (mut pieces, mut before, mut latest) = (vec![(header_with(None), 0)], 0, None);
         for record in records(&self.text[self.layout.start..]) {

@@ -175,11 +175,9 @@ impl Timing {
         let apart = DATE_PARTS.map(|names| sample.find(|own| sample.is_called(own, names)));
         let date = match (sample.dated(), apart) {
             (Some(date), _) if !sample.has_only(date, None) => {
+                let is_midnight = sample.has_only(date, Some(0));
                 let clock = sample.find(|own| {
-                    own != date
-                        && sample.has_only(date, Some(0))
-                        && sample.is_named(own)
-                        && sample.has_clocks(own)
+                    is_midnight && own != date && sample.is_named(own) && sample.has_clocks(own)
                 });
                 let is_repeat = |own: &usize| {
                     clock.is_none()
